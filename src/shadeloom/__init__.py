@@ -1,0 +1,1 @@
+"""Shader effects written once in Python, fused and compiled for the CPU and the GPU."""

@@ -1,0 +1,1 @@
+"""What effects are given besides numbers: colours, gradients, palettes, LUTs and layers."""

@@ -1,0 +1,157 @@
+"""Loading and saving still images as arrays of sRGB-encoded colours with straight alpha."""
+
+import io
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+
+from shadeloom.errors import BadTypeError, BadValueError, suggest
+from shadeloom.formats import icc, srgb
+from shadeloom.formats.deep_images import read_deep, write_deep
+from shadeloom.formats.files import StrPath, accessing, as_path, check_target, quoted, replacing
+from shadeloom.formats.pillow_reader import read_with_pillow
+from shadeloom.formats.pixels import (
+    MAX_PIXELS,
+    Pixels,
+    array_from_pil,
+    color_channels,
+    has_alpha,
+    is_pil_image,
+    to_depth,
+    to_floats,
+    to_rgba,
+    with_channels,
+)
+
+__all__ = ["MAX_PIXELS", "array_from_pil", "check_writable", "load_image", "save_image"]
+
+
+@dataclass(frozen=True)
+class _Format:
+    name: str
+    bits: int = 8
+    alphas: tuple[int, ...] | None = None  # the only 8-bit alphas that it can hold
+    longest_side: int = 2**31 - 1
+
+
+_JPEG, _TIFF = _Format("JPEG", alphas=(255,), longest_side=65500), _Format("TIFF", bits=32)
+_FORMATS = {
+    ".png": _Format("PNG", bits=16),
+    ".jpg": _JPEG,
+    ".jpeg": _JPEG,
+    ".webp": _Format("WebP", longest_side=16383),
+    ".tif": _TIFF,
+    ".tiff": _TIFF,
+    ".exr": _Format("OpenEXR", bits=32),
+    ".tga": _Format("TGA", longest_side=65535),
+    ".dds": _Format("DDS"),
+    ".bmp": _Format("BMP", alphas=(255,)),
+    ".gif": _Format("GIF", alphas=(0, 255), longest_side=65535),
+}
+
+
+def load_image(path: StrPath, *, raw: bool = False, frame: int | None = None) -> Pixels:
+    """Read a still, upright and in sRGB, as (height, width) if grey, or else (height, width, 2..4).
+
+    The dtype is uint8, uint16 or float32, as the file's depth needs. `raw` keeps the stored numbers, for
+    data maps and LUT images. `frame` picks from a file that holds several, counting from 0.
+    """
+    file, name = as_path(path), quoted(path)
+    if frame is not None and not isinstance(frame, int | np.integer):
+        raise BadTypeError(f"cannot read {name}: frame must be a whole number, not {frame!r}")
+    with accessing(path, "read"), file.open("rb") as stream:
+        still = read_with_pillow(stream, name, frame=frame, raw=raw)
+    still = still or read_deep(file, name, frame=frame, raw=raw)
+    pixels = with_channels(still.pixels, name)
+    if still.linear and not raw:
+        colors = color_channels(pixels)
+        colors[...] = srgb.encode(colors)
+    elif still.profile and not raw:
+        icc.convert_to_srgb(pixels, still.profile, name)
+    pixels = _upright(pixels, still.orientation)
+    return np.ascontiguousarray(pixels[..., 0] if pixels.shape[2] == 1 else pixels)
+
+
+def _upright(pixels: Pixels, orientation: int) -> Pixels:
+    if orientation in (5, 6, 7, 8):
+        pixels = pixels.swapaxes(0, 1)
+    if orientation in (2, 3, 6, 7):
+        pixels = pixels[:, ::-1]
+    if orientation in (3, 4, 7, 8):
+        pixels = pixels[::-1]
+    return pixels
+
+
+def check_writable(path: StrPath, *, overwrite: bool) -> None:
+    """Refuse an unknown extension, a missing folder or an existing file, before any work is done."""
+    _format_of(path)
+    check_target(path, overwrite=overwrite)
+
+
+def _format_of(path: StrPath) -> _Format:
+    extension = as_path(path).suffix.lower()
+    if extension not in _FORMATS:
+        raise BadValueError(
+            f"cannot write {quoted(path)}: {extension!r} is not an extension that we write; "
+            + suggest(extension, _FORMATS)
+        )
+    return _FORMATS[extension]
+
+
+def save_image(array: Pixels, path: StrPath, *, overwrite: bool = True, quality: int | None = None) -> None:
+    """Write a still in the format of its extension, as deep as the array needs and the format allows.
+
+    `quality`, from 1 to 100, is for JPEG (95 by default) and WebP (lossless by default). A failure leaves
+    no half file, and an old file intact.
+    """
+    kind, cannot = _format_of(path), f"cannot write {quoted(path)}"
+    if quality is not None and not (isinstance(quality, int) and 1 <= quality <= 100):
+        raise BadValueError(f"{cannot}: quality must be a whole number from 1 to 100, not {quality!r}")
+    pixels = with_channels(array_from_pil(array) if is_pil_image(array) else array, f"{cannot}: the image")
+    if max(pixels.shape[:2]) > kind.longest_side:
+        raise BadValueError(f"{cannot}: {kind.name} stops at {kind.longest_side} pixels a side; use .png")
+    pixels = _as_stored(pixels, kind)
+    if has_alpha(pixels) and kind.alphas is not None:
+        if not np.isin(pixels[..., -1], kind.alphas).all():
+            raise BadValueError(
+                f"{cannot}: {kind.name} cannot hold this image's transparency; "
+                "use .png or .webp, or drop the alpha channel first"
+            )
+        pixels = to_rgba(pixels) if 0 in kind.alphas else color_channels(pixels)
+    with replacing(path, overwrite=overwrite) as draft:
+        if pixels.dtype == np.uint8:
+            _write_bytes(pixels, draft, kind.name, quality)
+        else:
+            write_deep(pixels, draft, kind.name)
+
+
+def _as_stored(pixels: Pixels, kind: _Format) -> Pixels:
+    if kind.name == "OpenEXR":  # linear and premultiplied
+        floats = to_floats(pixels)
+        colors = color_channels(floats)
+        with np.errstate(all="ignore"):
+            colors[...] = srgb.decode(colors) * (floats[..., -1:] if has_alpha(floats) else 1)
+        return floats
+    if kind.bits == 8 or pixels.dtype == np.uint8:
+        return to_depth(pixels, np.uint8)
+    if kind.bits == 32 and pixels.dtype.kind == "f":
+        return to_floats(pixels)
+    return to_depth(pixels, np.uint16)
+
+
+def _write_bytes(pixels: Pixels, path: Path, kind: str, quality: int | None) -> None:
+    from PIL import Image
+
+    options: dict[str, dict[str, Any]] = {
+        "PNG": {"compress_level": 3},
+        "JPEG": {"quality": quality or 95, "subsampling": 0 if (quality or 95) >= 90 else 2},
+        "WebP": {"quality": quality} if quality else {"lossless": True, "exact": True, "method": 1},
+        "TIFF": {"compression": "tiff_adobe_deflate"},
+    }
+    image = Image.fromarray(pixels[..., 0] if pixels.shape[2] == 1 else pixels)
+    # Given a real file, some of Pillow's encoders write to its descriptor and miss a short write.
+    encoded = io.BytesIO()
+    image.save(encoded, kind, **options.get(kind, {}))
+    path.write_bytes(encoded.getbuffer())

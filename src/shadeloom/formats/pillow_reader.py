@@ -1,0 +1,103 @@
+"""Decoding the files that Pillow reads without loss."""
+
+from __future__ import annotations
+
+import io
+import struct
+import warnings
+from typing import TYPE_CHECKING, BinaryIO
+
+from shadeloom.errors import BadFileError, Error
+from shadeloom.formats import icc
+from shadeloom.formats.pixels import MAX_PIXELS, Still, array_from_pil, check_size, pick_frame
+
+if TYPE_CHECKING:
+    from PIL.ImageFile import ImageFile
+
+_COMMON = ("PNG", "JPEG", "GIF", "BMP", "PPM")  # Pillow loads these first, and all the rest if they fail
+_OTHERS = ("WEBP", "TIFF", "DDS", "AVIF", "QOI", "ICO", "PCX", "TGA")
+_BITS_PER_SAMPLE, _ORIENTATION = 258, 274
+
+
+def read_with_pillow(file: BinaryIO, name: str, *, frame: int | None, raw: bool) -> Still | None:
+    """None for a file that needs more than Pillow has: deep colour or floats."""
+    from PIL import Image
+
+    try:
+        with warnings.catch_warnings():
+            warnings.filterwarnings("ignore", module="PIL")  # about odd metadata, and sizes that we allow
+            return _read(file, name, frame, raw)
+    except Error:
+        raise
+    except Image.DecompressionBombError as error:
+        raise BadFileError(
+            f"{name} is past the limit of {MAX_PIXELS:,} pixels; scale it down or split it"
+        ) from error
+    except Exception as error:  # decoders raise nearly every built-in type on damaged data
+        raise BadFileError(f"{name} is damaged or unsupported ({error!r}); export it again") from error
+
+
+def _read(file: BinaryIO, name: str, frame: int | None, raw: bool) -> Still | None:
+    header = file.read(148)
+    if header.startswith(b"DDS "):
+        file, frame = _dds_layer(file, header, name, frame), None
+    image = _open(file)
+    if image is None:
+        if header.startswith((b"II", b"MM", b"\x76\x2f\x31\x01", b"#?")):  # TIFF, OpenEXR, Radiance
+            return None
+        raise BadFileError(f"{name} is not an image in a known format; export it as PNG, JPEG, TIFF or EXR")
+    check_size(name, *image.size)
+    # A phone's MPO is one photograph, with previews and depth maps attached.
+    count = 1 if image.format == "MPO" else getattr(image, "n_frames", 1)
+    if index := pick_frame(name, frame, count):
+        image.seek(index)
+        check_size(name, *image.size)
+    if _is_deep(image, header):
+        return None
+    image.load()
+    if image.format == "PNG" and image.mode == "L" and "transparency" in image.info:
+        brightest = 2 ** header[24] - 1
+        if image.info["transparency"] <= brightest:  # Pillow scales 2- and 4-bit greys, but not their key
+            image.info["transparency"] *= 255 // brightest
+    profile, orientation = image.info.get("icc_profile"), image.getexif().get(_ORIENTATION, 1)
+    if profile and not raw and image.mode == icc.mode_of(profile) == "CMYK":
+        return Still(array_from_pil(icc.transform_to_srgb(profile).apply(image)), None, orientation)
+    return Still(array_from_pil(image), profile, orientation)
+
+
+def _open(file: BinaryIO) -> ImageFile | None:
+    from PIL import Image, UnidentifiedImageError
+
+    for formats in (_COMMON, _OTHERS):
+        try:
+            return Image.open(file, formats=formats)
+        except UnidentifiedImageError:
+            continue
+    return None
+
+
+def _is_deep(image: ImageFile, header: bytes) -> bool:
+    if image.format == "PNG":
+        return header[24] == 16 and image.mode != "I;16"
+    if image.format == "TIFF":
+        return bool(max(getattr(image, "tag_v2", {}).get(_BITS_PER_SAMPLE, (1,))) > 8)
+    if image.format == "PPM" and image.mode == "RGB":
+        arguments = image.tile[0].args
+        return isinstance(arguments, tuple) and arguments[-1] > 255
+    return False
+
+
+def _dds_layer(file: BinaryIO, header: bytes, name: str, frame: int | None) -> BinaryIO:
+    """Pillow sees only the first face of a cube map or array, so hand it the wanted one alone."""
+    (caps,) = struct.unpack_from("<I", header, 112)
+    if caps & 0x200000:
+        raise BadFileError(f"{name} is a volume texture; export its slices as images")
+    start, count = 128, (caps & 0xFC00).bit_count() or 1
+    if header[84:88] == b"DX10":
+        flags, layers = struct.unpack_from("<II", header, 136)
+        start, count = 148, max(layers, 1) * (6 if flags & 4 else 1)
+    if not (index := pick_frame(name, frame, count)):
+        return file
+    size = (file.seek(0, io.SEEK_END) - start) // count
+    file.seek(start + index * size)
+    return io.BytesIO(header[:start] + file.read(size))

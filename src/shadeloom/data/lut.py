@@ -1,0 +1,90 @@
+"""Colour look-up tables, from files, images and arrays."""
+
+from __future__ import annotations
+
+import os
+from dataclasses import dataclass, field, fields
+from typing import TYPE_CHECKING, TypeAlias, Union
+
+import numpy as np
+from numpy.typing import NDArray
+
+from shadeloom.errors import BadFileError, BadTypeError, BadValueError
+from shadeloom.formats.cube import MAX_CUBE_SIZE, read_cube
+from shadeloom.formats.files import StrPath, as_path, quoted
+from shadeloom.formats.images import load_image
+from shadeloom.formats.lut_image import cube_from_image
+from shadeloom.formats.pixels import Pixels, array_from_pil, check_dtype, is_pil_image, to_floats
+
+if TYPE_CHECKING:
+    from PIL.Image import Image
+
+LutSource: TypeAlias = Union[StrPath, Pixels, "Image", "ColorTable"]
+
+_OTHER_FORMATS = (".3dl", ".csp", ".clf", ".ctf", ".spi1d", ".spi3d", ".lut")
+
+
+def _unit_domain() -> NDArray[np.float64]:
+    return np.array([[0.0, 0.0, 0.0], [1.0, 1.0, 1.0]])
+
+
+@dataclass(frozen=True, eq=False)
+class ColorTable:
+    """A curve for each channel, a 3D table, or the one and then the other.
+
+    A domain is two rows, the inputs that land on the first entry and on the last.
+    """
+
+    shaper: NDArray[np.float32] | None = None  # (M, 3)
+    shaper_domain: NDArray[np.float64] = field(default_factory=_unit_domain)
+    cube: NDArray[np.float32] | None = None  # (N, N, N, 3), indexed [r, g, b]
+    cube_domain: NDArray[np.float64] = field(default_factory=_unit_domain)
+
+    def __eq__(self, other: object) -> bool:
+        return isinstance(other, ColorTable) and all(
+            np.array_equal(getattr(self, each.name), getattr(other, each.name)) for each in fields(self)
+        )
+
+    def __hash__(self) -> int:
+        return hash(tuple(None if table is None else len(table) for table in (self.shaper, self.cube)))
+
+
+def color_table(source: LutSource, *, layout: str = "auto", index: int | None = None) -> ColorTable:
+    """A copy of a `.cube` file, a LUT image (a file, PIL image or array), or an (N, N, N, 3) array.
+
+    `layout` overrules what an image's content suggests, and `index` picks from an atlas.
+    """
+    if isinstance(source, ColorTable):
+        _refuse_image_options("the LUT", layout, index)
+        return source
+    if isinstance(source, str | os.PathLike):
+        name, extension = quoted(source), as_path(source).suffix.lower()
+        if extension in _OTHER_FORMATS:
+            raise BadFileError(f"{name} is a LUT format that we do not read; convert it to .cube")
+        if extension == ".cube":
+            _refuse_image_options(name, layout, index)
+            file = read_cube(source)
+            return ColorTable(file.shaper, file.shaper_domain, file.cube, file.cube_domain)
+        array = load_image(source, raw=True)
+    elif is_pil_image(source):
+        name, array = "the LUT image", array_from_pil(source)
+    elif isinstance(source, np.ndarray):
+        name, array = "the LUT array", source
+    else:
+        raise BadTypeError(f"a LUT is a path, an image or an (N, N, N, 3) array, not {type(source).__name__}")
+
+    check_dtype(array, name)
+    if array.dtype.kind == "f" and not np.isfinite(to_floats(array)).all():
+        raise BadValueError(f"{name} holds NaN or infinity; every entry must be finite")
+    if array.ndim != 4:
+        return ColorTable(cube=cube_from_image(array, name, layout=layout, index=index))
+    _refuse_image_options(name, layout, index)
+    size = len(array)
+    if array.shape != (size, size, size, 3) or not 2 <= size <= MAX_CUBE_SIZE:
+        raise BadValueError(f"{name} has shape {array.shape}; use (N, N, N, 3), N from 2 to {MAX_CUBE_SIZE}")
+    return ColorTable(cube=to_floats(array))
+
+
+def _refuse_image_options(name: str, layout: str, index: int | None) -> None:
+    if layout != "auto" or index not in (None, 0):
+        raise BadValueError(f"{name} is not an image; leave out layout= and index=")

@@ -5,19 +5,24 @@ from typing import Any
 
 import numpy as np
 
-from shadeloom.errors import BadFileError
+from shadeloom.errors import BadFileError, Error
+from shadeloom.formats import icc, srgb
+from shadeloom.formats.pillow_reader import tiff_is_premultiplied
 from shadeloom.formats.pixels import (
     Pixels,
     Still,
     check_size,
+    color_channels,
     has_alpha,
     pick_frame,
     to_depth,
     to_floats,
+    white,
 )
 
 _STRAIGHT_ALPHA = "oiio:UnassociatedAlpha"
 _MAX_CHANNELS = 1024
+_ZERO_IS_WHITE = 0
 
 
 def _library() -> Any:
@@ -35,11 +40,13 @@ def read_deep(path: Path, name: str, *, frame: int | None, raw: bool) -> Still:
         if reader is None:
             raise _damaged(name, oiio.geterror())
         try:
-            return _read(reader, name, frame, raw)
+            return _read(reader, path, name, frame, raw)
         finally:
             reader.geterror()  # or the library prints it at exit
             reader.close()
-    except (RuntimeError, UnicodeError, TypeError, MemoryError) as error:
+    except Error:
+        raise
+    except Exception as error:  # the bindings raise many built-in types on damaged data
         raise _damaged(name, str(error)) from error
 
 
@@ -47,7 +54,7 @@ def _damaged(name: str, reason: str) -> BadFileError:
     return BadFileError(f"{name} is damaged or unsupported ({reason.strip()[:160]!r}); export it again")
 
 
-def _read(reader: Any, name: str, frame: int | None, raw: bool) -> Still:
+def _read(reader: Any, path: Path, name: str, frame: int | None, raw: bool) -> Still:
     count = 1
     while reader.seek_subimage(count, 0):
         count += 1
@@ -55,10 +62,10 @@ def _read(reader: Any, name: str, frame: int | None, raw: bool) -> Still:
     spec, kind = reader.spec(index, 0), reader.format_name()
     check_size(name, spec.width, spec.height)
     check_size(name, spec.full_width, spec.full_height)
-    if spec.deep or spec.depth > 1 or spec.nchannels > _MAX_CHANNELS:
-        raise _damaged(name, "not a flat picture")
-    if spec.get_string_attribute("tiff:ColorSpace") in ("CIELAB", "ICCLAB", "ITULAB"):
-        raise _damaged(name, "deep Lab colour")
+    embedded = spec.getattribute("ICCProfile")
+    profile = None if embedded is None or raw else bytes(embedded)
+    if feature := _unsupported_feature(spec, profile):
+        raise BadFileError(f"{name} has {feature}, which we do not read; export it as 16- or 32-bit RGB")
 
     channels = _picture_channels(spec, kind, name)
     first, last = min(channels), max(channels)
@@ -68,23 +75,43 @@ def _read(reader: Any, name: str, frame: int | None, raw: bool) -> Still:
     if pixels is None:
         raise _damaged(name, reader.geterror())
     pixels = pixels.reshape(spec.height, spec.width, -1)[..., [each - first for each in channels]]
+    colors = color_channels(pixels)
+    if spec.getattribute("tiff:PhotometricInterpretation") == _ZERO_IS_WHITE:
+        colors[...] = white(pixels) - colors
+    if not raw and (chromaticities := spec.getattribute("chromaticities")) and colors.shape[2] == 3:
+        colors[...] = srgb.from_primaries(colors, chromaticities)
     if kind == "openexr":
         pixels = _in_display_window(pixels, spec)
-    if has_alpha(pixels) and not raw and kind != "png" and not spec.get_int_attribute(_STRAIGHT_ALPHA):
+    if (
+        has_alpha(pixels)
+        and not raw
+        and (kind == "openexr" or (kind == "tiff" and tiff_is_premultiplied(path)))
+    ):
         pixels = _unpremultiplied(pixels)
-    profile = spec.getattribute("ICCProfile")
-    return Still(
-        pixels,
-        profile=None if profile is None else bytes(profile),
-        orientation=spec.get_int_attribute("Orientation", 1),
-        linear=kind in ("openexr", "hdr"),
-    )
+    return Still(pixels, profile, spec.get_int_attribute("Orientation", 1), linear=kind in ("openexr", "hdr"))
+
+
+def _unsupported_feature(spec: Any, profile: bytes | None) -> str | None:
+    if spec.deep or spec.depth > 1 or spec.nchannels > _MAX_CHANNELS:
+        return "volume or deep data"
+    if str(spec.format) == "double":  # the library returns garbage for these
+        return "64-bit floats"
+    if spec.get_string_attribute("tiff:ColorSpace").endswith("LAB"):
+        return "Lab colour past 8 bits"
+    if profile and icc.mode_of(profile) == "CMYK":
+        return "a CMYK profile past 8 bits"
+    return None
 
 
 def _picture_channels(spec: Any, kind: str, name: str) -> list[int]:
     """A render may carry depth, normals and more beside its colours."""
+    if kind == "tiff":
+        return [
+            *range(3 if spec.nchannels >= 3 else 1),
+            *([spec.alpha_channel] if spec.alpha_channel > 0 else []),
+        ]
     if kind != "openexr" or spec.nchannels == 1:
-        return list(range(min(spec.nchannels, 4)))
+        return list(range(spec.nchannels))
     names = list(spec.channelnames)
     layers = {each.removesuffix("R") for each in names if each.endswith(".R")}
     prefix = layers.pop() if len(layers) == 1 and "R" not in names else ""
@@ -132,17 +159,20 @@ def write_deep(pixels: Pixels, path: Path, kind: str) -> None:
     if not (writer.close() and written):
         raise OSError(" ".join(writer.geterror().split()))
     # The library misses a failure of its last write, as on a disk that has just filled.
-    reader = oiio.ImageInput.open(str(path))
-    intact = reader is not None and reader.read_scanlines(0, 0, height - 1, height, 0, 0, 1) is not None
-    if reader is not None:
-        reader.geterror()
-        reader.close()
-    if not intact or (kind == "PNG" and not _ends_with(path, b"IEND\xaeB`\x82")):
-        oiio.geterror()
+    if not _is_complete(path, kind):
         raise OSError("the file was cut short")
 
 
-def _ends_with(path: Path, ending: bytes) -> bool:
-    with path.open("rb") as file:
-        file.seek(-len(ending), 2)
-        return file.read() == ending
+def _is_complete(path: Path, kind: str) -> bool:
+    if kind == "PNG":
+        with path.open("rb") as file:
+            file.seek(max(path.stat().st_size - 8, 0))
+            return file.read() == b"IEND\xaeB`\x82"
+    reader = _library().ImageInput.open(str(path))
+    if reader is None:
+        _library().geterror()
+        return False
+    complete = reader.read_scanline(reader.spec().height - 1, 0) is not None
+    reader.geterror()
+    reader.close()
+    return complete

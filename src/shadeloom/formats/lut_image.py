@@ -14,8 +14,9 @@ _KINDS = ("square", "strip", "hald", "atlas")
 LAYOUTS = ("auto", *_KINDS, *(f"{kind}-flipped" for kind in _KINDS))
 
 _LUMA = np.array([0.299, 0.587, 0.114])
-_CLEARLY_SMOOTHER = 0.8  # of the next best reading's roughness
-_MOST_WANDERING = 8.0  # an identity scores 1, harsh grades about 2, photographs far more
+# An identity has a roughness of 1, harsh grades up to about 2, and photographs far more.
+_SMOOTH, _TOO_ROUGH = 2.0, 5.0
+_CLEARLY_SMOOTHER = 0.85  # of the next best reading's roughness
 
 
 @dataclass(frozen=True, eq=False)
@@ -87,39 +88,31 @@ def _right_way_up(pixels: Pixels, kind: str, size: int) -> _Reading:
         return float(np.abs((white - black) @ _LUMA).mean())
 
     upright, flipped = (_read(pixels, kind, size, flipped=flipped) for flipped in (False, True))
-    if span(flipped) > span(upright) + 0.1 and _is_plausible(flipped):
+    if span(flipped) > span(upright) + 0.1 and _roughness(flipped) < _SMOOTH:
         return flipped
     return upright
 
 
 def _smoothest(readings: list[_Reading], name: str) -> _Reading:
     """Read in the wrong layout, a table jumps back and forth along some axis."""
-    if len(readings) == 2 and len(readings[1].tables) == 1 and readings[1].kind == "atlas":
-        return readings[0]  # a strip is also an atlas of one
-    if len(readings) == 1:
+    # A strip's shape also fits an atlas: of one LUT if it lies down, or of many tiny ones if it stands up.
+    if len(readings) == 1 or readings[0].kind == "strip":
         return readings[0]
     scores = {reading: _roughness(reading) for reading in readings}
     best, *others = sorted(readings, key=scores.__getitem__)
     rivals = [each for each in others if scores[best] > _CLEARLY_SMOOTHER * scores[each]]
-    if _is_plausible(best) and all(np.array_equal(best.tables, each.tables) for each in rivals):
+    if scores[best] < _TOO_ROUGH and all(np.array_equal(best.tables, each.tables) for each in rivals):
         return best
     choices = " or ".join(f"layout={reading.kind!r}" for reading in readings)
     raise BadFileError(f"{name} does not look like a LUT in just one layout; if it is a LUT, give {choices}")
 
 
 def _roughness(reading: _Reading) -> float:
-    """How far the colour travels along lines through the table."""
-    return sum(float(np.abs(steps).sum(axis=(3, 4)).mean()) for steps in _steps(reading))
-
-
-def _is_plausible(reading: _Reading) -> bool:
-    """A LUT's colours get somewhere along a line, where a picture's only wander."""
-    progress = sum(float(np.abs(steps.sum(axis=3)).sum(axis=3).mean()) for steps in _steps(reading))
-    return _roughness(reading) <= _MOST_WANDERING * progress
-
-
-def _steps(reading: _Reading) -> list[Pixels]:
-    """Differences between neighbours, on a sample of the lines along each axis."""
+    """How far the colour travels along lines through the table, over how far it gets from end to end."""
     some = slice(None, None, reading.tables.shape[1] // 8 | 1)  # odd, to miss no column of cells
-    lines = (np.moveaxis(reading.tables, axis, 3)[:, some, some] for axis in (1, 2, 3))
-    return [np.diff(to_floats(each), axis=3) for each in lines]
+    travel = progress = 1e-6
+    for axis in (1, 2, 3):
+        steps = np.diff(to_floats(np.moveaxis(reading.tables, axis, 3)[:, some, some]), axis=3)
+        travel += float(np.abs(steps).sum(axis=3).mean())
+        progress += float(np.abs(steps.sum(axis=3)).mean())
+    return travel / progress

@@ -19,7 +19,7 @@ MAX_FILE_BYTES = 1 << 24
 
 Color = tuple[int, ...]  # RGB or RGBA, in 0..255
 
-_HEX_LINE = re.compile(r"(?:#|0x)?([0-9a-f]{6}|[0-9a-f]{8})\s*(?:;.*)?", re.IGNORECASE)
+_HEX_LINE = re.compile(r"(?:#\s*|0x)?([0-9a-f]{6}|[0-9a-f]{8})\s*(?:;.*)?", re.IGNORECASE)
 _BYTE = re.compile(r"[0-9]{1,3}")
 
 

@@ -5,6 +5,7 @@ from __future__ import annotations
 import io
 import struct
 import warnings
+from pathlib import Path
 from typing import TYPE_CHECKING, BinaryIO
 
 from shadeloom.errors import BadFileError, Error
@@ -16,7 +17,7 @@ if TYPE_CHECKING:
 
 _COMMON = ("PNG", "JPEG", "GIF", "BMP", "PPM")  # Pillow loads these first, and all the rest if they fail
 _OTHERS = ("WEBP", "TIFF", "DDS", "AVIF", "QOI", "ICO", "PCX", "TGA")
-_BITS_PER_SAMPLE, _ORIENTATION = 258, 274
+_BITS_PER_SAMPLE, _ORIENTATION, _EXTRA_SAMPLES = 258, 274, 338
 
 
 def read_with_pillow(file: BinaryIO, name: str, *, frame: int | None, raw: bool) -> Still | None:
@@ -55,9 +56,9 @@ def _read(file: BinaryIO, name: str, frame: int | None, raw: bool) -> Still | No
     if _is_deep(image, header):
         return None
     image.load()
-    if image.format == "PNG" and image.mode == "L" and "transparency" in image.info:
+    if image.format == "PNG" and image.mode in ("1", "L") and "transparency" in image.info:
         brightest = 2 ** header[24] - 1
-        if image.info["transparency"] <= brightest:  # Pillow scales 2- and 4-bit greys, but not their key
+        if image.info["transparency"] <= brightest:  # Pillow scales shallow greys, but not their key
             image.info["transparency"] *= 255 // brightest
     profile, orientation = image.info.get("icc_profile"), image.getexif().get(_ORIENTATION, 1)
     if profile and not raw and image.mode == icc.mode_of(profile) == "CMYK":
@@ -87,6 +88,18 @@ def _is_deep(image: ImageFile, header: bytes) -> bool:
     return False
 
 
+def tiff_is_premultiplied(path: Path) -> bool:
+    """OpenImageIO assumes so where the file does not say, but writers that omit the tag mean straight."""
+    from PIL.TiffImagePlugin import ImageFileDirectory_v2
+
+    with path.open("rb") as file:
+        header = file.read(16)
+        tags = ImageFileDirectory_v2(header if header[2] == 43 else header[:8])  # BigTIFF's is longer
+        file.seek(tags.next)
+        tags.load(file)
+        return 1 in tags.get(_EXTRA_SAMPLES, ())
+
+
 def _dds_layer(file: BinaryIO, header: bytes, name: str, frame: int | None) -> BinaryIO:
     """Pillow sees only the first face of a cube map or array, so hand it the wanted one alone."""
     (caps,) = struct.unpack_from("<I", header, 112)
@@ -96,8 +109,11 @@ def _dds_layer(file: BinaryIO, header: bytes, name: str, frame: int | None) -> B
     if header[84:88] == b"DX10":
         flags, layers = struct.unpack_from("<II", header, 136)
         start, count = 148, max(layers, 1) * (6 if flags & 4 else 1)
+    size = (file.seek(0, io.SEEK_END) - start) // count
+    height, width, pixel_flags, bits = struct.unpack_from("<II60xI4xI", header, 12)
+    if pixel_flags & 0x40 and size < height * width * bits // 8:  # Pillow would fill in with black
+        raise BadFileError(f"{name} is cut short; export it again")
     if not (index := pick_frame(name, frame, count)):
         return file
-    size = (file.seek(0, io.SEEK_END) - start) // count
     file.seek(start + index * size)
     return io.BytesIO(header[:start] + file.read(size))

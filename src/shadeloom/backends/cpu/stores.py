@@ -1,0 +1,54 @@
+"""Writing a vector of pixels, and not one byte that belongs to anything else."""
+
+from collections.abc import Sequence
+
+from shadeloom.backends.cpu import texels
+from shadeloom.backends.cpu.builder import Value, constant
+from shadeloom.backends.cpu.memory import Memory
+
+
+class Writer(Memory):
+    def write(self, x: Value, y: Value, channels: Sequence[Value | None]) -> None:
+        b, size = self.b, self.texel_bytes
+        planes: dict[int, dict[int, Value]] = {}
+        for (plane, byte), value in zip(self.places, channels, strict=True):
+            if value is not None:
+                texels.encode(
+                    b, planes.setdefault(plane, {}), self.format.dtype, byte, b.spread(value, self.lanes)
+                )
+        blank = constant("i32", 0, self.lanes)
+        runs = {
+            plane: texels.run_from_words(b, [words.get(i, blank) for i in range(-(-size // 4))], size)
+            for plane, words in planes.items()
+        }
+        if self.format.padded:
+            self._whole(x, y, runs)
+            return
+        with b.block() as done:
+            if self.format.step:
+                with b.block(then=done) as ragged:
+                    b.leave_unless(self.holds(x, self.lanes), ragged, likely=True)
+                    self._whole(x, y, runs)
+            self._one_by_one(x, y, runs)
+
+    def _whole(self, x: Value, y: Value, runs: dict[int, Value]) -> None:
+        b, size = self.b, self.texel_bytes
+        ours = {byte + i for _, byte in self.places for i in range(self.format.itemsize)}
+        for plane, run in runs.items():
+            address = self.address(x, y, plane)
+            if len(ours) < size:  # the rest of each texel stays as it is
+                picks = [i if i % size in ours else i + run.lanes for i in range(run.lanes)]
+                run = b.shuffle([run, b.load("i8", run.lanes, address)], picks)
+            b.store(run, address)
+
+    def _one_by_one(self, x: Value, y: Value, runs: dict[int, Value]) -> None:
+        b = self.b
+        spilled = {plane: b.scratch(run.lanes) for plane, run in runs.items()}
+        for plane, run in runs.items():
+            b.store(run, spilled[plane])
+        count = b.intrinsic("smin", b.binary("sub", self.width, x), self.lanes)
+        with b.counting(constant("i32", 0), count) as (lane, _):
+            for plane, byte in self.places:
+                source = b.offset(spilled[plane], b.add(b.mul(lane, self.texel_bytes), byte))
+                element = b.load(f"i{8 * self.format.itemsize}", 1, source)
+                b.store(element, b.offset(self.address(b.add(x, lane), y, plane), byte))

@@ -1,0 +1,118 @@
+"""Between texels as they lie in memory and float vectors, one for each channel.
+
+In between they are *words*: for each 32 bits of a texel, a vector with that word of every lane's.
+"""
+
+from shadeloom.backends.cpu.builder import Builder, Value, constant
+
+_ROUNDER = 2.0**23  # adding it leaves a float's nearest integer in its low bits
+
+
+def words_from_run(b: Builder, run: Value, texel_bytes: int, lanes: int, stride: int = 1) -> list[Value]:
+    """From the bytes of texels that lie side by side, taking every `stride`th."""
+    pitch = texel_bytes * stride
+    if pitch in (1, 2):
+        return [b.cast("zext", b.cast("bitcast", run, f"i{8 * pitch}"), "i32")]
+    count = -(-texel_bytes // 4)
+    if pitch % 4:
+        picks = [
+            lane * pitch + min(byte, texel_bytes - 1) for lane in range(lanes) for byte in range(4 * count)
+        ]
+        run, pitch = b.shuffle([run], picks), 4 * count
+    flat = b.cast("bitcast", run, "i32")
+    return [b.shuffle([flat], range(word, flat.lanes, pitch // 4)) for word in range(count)]
+
+
+def run_from_words(b: Builder, words: list[Value], texel_bytes: int) -> Value:
+    lanes = words[0].lanes
+    if texel_bytes < 3:
+        return b.cast("bitcast", b.cast("trunc", words[0], f"i{8 * texel_bytes}"), "i8")
+    by_word, count = words, len(words)
+    if count > 4:  # doubles: pair the halves first, so that there are never more than four to join
+        by_word = [_interleaved(b, words[start : start + 2]) for start in range(0, count, 2)]
+        by_word = [b.cast("bitcast", each, "i64") for each in by_word]
+    run = b.cast("bitcast", _interleaved(b, by_word), "i8")
+    return b.shuffle([run], [lane * 4 * count + byte for lane in range(lanes) for byte in range(texel_bytes)])
+
+
+def _interleaved(b: Builder, vectors: list[Value]) -> Value:
+    lanes = vectors[0].lanes
+    return b.shuffle(
+        [b.join(vectors)], [i * lanes + lane for lane in range(lanes) for i in range(len(vectors))]
+    )
+
+
+def words_at(b: Builder, words: list[Value], start: int, size: int) -> list[Value]:
+    """The words of the `size` bytes from byte `start` of some others."""
+    found = []
+    for byte in range(start, start + size, 4):
+        index, shift = byte // 4, 8 * (byte % 4)
+        word = b.binary("lshr", words[index], shift) if shift else words[index]
+        if shift and min(byte + 4, start + size) > 4 * index + 4:
+            word = b.binary("or", word, b.binary("shl", words[index + 1], 32 - shift))
+        found.append(word)
+    return found
+
+
+def decode(b: Builder, words: list[Value], dtype: str, byte: int) -> Value:
+    """The element at this byte of a texel. An integer keeps its scale."""
+    word = words[byte // 4]
+    if dtype == "float32":
+        return b.cast("bitcast", word, "float")
+    if dtype == "float64":
+        low, high = (b.cast("zext", each, "i64") for each in words[byte // 4 : byte // 4 + 2])
+        double = b.cast("bitcast", b.binary("or", low, b.binary("shl", high, 32)), "double")
+        return b.cast("fptrunc", double, "float")
+    bits = b.binary("and", b.binary("lshr", word, 8 * (byte % 4)), 0xFF if dtype == "uint8" else 0xFFFF)
+    return _from_half(b, bits) if dtype == "float16" else b.cast("sitofp", bits, "float")
+
+
+def encode(b: Builder, words: dict[int, Value], dtype: str, byte: int, value: Value) -> None:
+    """Put an element at this byte of a texel. For an integer it is already scaled and clamped."""
+    index = byte // 4
+    if dtype == "float64":
+        bits = b.cast("bitcast", b.cast("fpext", value, "double"), "i64")
+        words[index], words[index + 1] = (
+            b.cast("trunc", b.binary("lshr", bits, by), "i32") for by in (0, 32)
+        )
+        return
+    if dtype == "float32":
+        bits = b.cast("bitcast", value, "i32")
+    elif dtype == "float16":
+        bits = _to_half(b, value)
+    else:
+        bits = b.cast("bitcast", b.binary("fadd contract", value, _ROUNDER), "i32")
+        if byte % 4 == 0:  # any shift pushes the exponent out
+            bits = b.binary("and", bits, 0xFFFF)
+    if byte % 4:
+        bits = b.binary("shl", bits, 8 * (byte % 4))
+    words[index] = b.binary("or", words[index], bits) if index in words else bits
+
+
+# Halves are converted with integers: without F16C, LLVM calls a function that does not exist.
+
+
+def _from_half(b: Builder, bits: Value) -> Value:
+    size = b.binary("and", bits, 0x7FFF)
+    rebias = b.select(b.binary("icmp sge", size, 0x7C00), constant("i32", 224 << 23), 112 << 23)
+    normal = b.add(b.binary("shl", size, 13), rebias)
+    tiny = b.cast("bitcast", b.binary("fmul", b.cast("sitofp", size, "float"), 2.0**-24), "i32")
+    unsigned = b.select(b.binary("icmp slt", size, 0x400), tiny, normal)
+    return b.cast(
+        "bitcast", b.binary("or", unsigned, b.binary("shl", b.binary("lshr", bits, 15), 31)), "float"
+    )
+
+
+def _to_half(b: Builder, value: Value) -> Value:
+    bits = b.cast("bitcast", value, "i32")
+    size = b.binary("and", bits, 0x7FFFFFFF)
+    to_even = b.binary("and", b.binary("lshr", size, 13), 1)
+    normal = b.intrinsic(
+        "smin", b.binary("ashr", b.add(b.add(size, 0xFFF - (112 << 23)), to_even), 13), 0x7C00
+    )
+    tiny = b.binary(
+        "sub", b.cast("bitcast", b.binary("fadd", b.intrinsic("fabs", value), 0.5), "i32"), 0x3F000000
+    )
+    unsigned = b.select(b.binary("icmp slt", size, 113 << 23), tiny, normal)
+    unsigned = b.select(b.binary("icmp sgt", size, 0x7F800000), 0x7E00, unsigned)
+    return b.binary("or", unsigned, b.binary("and", b.binary("lshr", bits, 16), 0x8000))

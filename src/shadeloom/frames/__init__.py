@@ -1,0 +1,1 @@
+"""Pixel memory: arrays, Surfaces and GPU objects, each seen through one `View`."""

@@ -2,6 +2,7 @@
 
 import math
 from dataclasses import dataclass
+from typing import Literal, get_args
 
 import numpy as np
 from numpy.typing import NDArray
@@ -11,7 +12,18 @@ from shadeloom.formats.cube import MAX_CUBE_SIZE
 from shadeloom.formats.pixels import Pixels, color_channels, to_floats, with_channels
 
 _KINDS = ("square", "strip", "hald", "atlas")
-LAYOUTS = ("auto", *_KINDS, *(f"{kind}-flipped" for kind in _KINDS))
+Layout = Literal[
+    "auto",
+    "square",
+    "strip",
+    "hald",
+    "atlas",
+    "square-flipped",
+    "strip-flipped",
+    "hald-flipped",
+    "atlas-flipped",
+]
+LAYOUTS = get_args(Layout)
 
 _LUMA = np.array([0.299, 0.587, 0.114])
 # An identity has a roughness of 1, harsh grades up to about 2, and photographs far more.

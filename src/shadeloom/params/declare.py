@@ -1,0 +1,131 @@
+"""Reading an effect's declarations."""
+
+from __future__ import annotations
+
+import inspect
+import sys
+import types
+import typing
+from dataclasses import dataclass, replace
+from functools import cached_property
+from typing import Annotated, Any, ClassVar, Literal, TypeAlias, Union, get_args, get_origin
+
+from shadeloom import lang
+from shadeloom.data.color import ColorLike
+from shadeloom.data.gradient import GradientLike
+from shadeloom.data.lut import LutSource
+from shadeloom.errors import BadTypeError, Error
+from shadeloom.params.kinds import Choice, ColorKind, GradientKind, Held, ImageKind, Kind, LutKind, Numbers
+
+REQUIRED: Any = inspect.Parameter.empty
+
+# Annotations for parameters that are not plain numbers or choices, and what each is while tracing.
+Color: TypeAlias = Annotated[ColorLike, ColorKind()]  # Vec4
+Picture: TypeAlias = Annotated[object, ImageKind(data=False)]  # Image
+Map: TypeAlias = Annotated[object, ImageKind(data=True)]  # Image of numbers
+Colors: TypeAlias = Annotated[GradientLike, GradientKind()]  # Ramp
+Grading: TypeAlias = Annotated[LutSource, LutKind()]  # Grade
+
+_KINDS: dict[Any, Kind] = {
+    float: Numbers(),
+    int: Numbers(whole=True),
+    bool: Choice((False, True)),
+    lang.Float: Numbers(),
+    lang.Int: Numbers(whole=True),
+    lang.Vec2: Numbers(length=2),
+    lang.Vec3: Numbers(length=3),
+    lang.Vec4: Numbers(length=4),
+    lang.Image: ImageKind(data=False),
+}
+
+
+@dataclass(frozen=True)
+class Parameter:
+    default: Any = REQUIRED
+    slider: tuple[float, float] | None = None
+    limits: tuple[float | None, float | None] = (None, None)
+    doc: str = ""
+    kw_only: bool = False
+    name: str = ""
+    role: str = ""  # "Hsv.hue"
+    kind: Kind = Kind()  # noqa: RUF009
+    optional: bool = False
+
+    def accept(self, value: Any, **options: Any) -> Held:
+        if value is None and self.optional:
+            return Held(None)
+        try:
+            return self.kind.accept(value, self.role, **options)
+        except Error as error:
+            raise type(error)(f"{self.role}: {error}") from error.__cause__
+
+    def literal(self, value: Any) -> Any:
+        return None if value is None else self.kind.literal(value)
+
+    @cached_property
+    def held_default(self) -> Held:
+        return self.accept(self.default)
+
+
+def param(
+    *,
+    default: Any = REQUIRED,
+    slider: tuple[float, float] | None = None,
+    limits: tuple[float | None, float | None] = (None, None),
+    doc: str = "",
+    kw_only: bool = False,
+) -> Any:
+    """Declare a parameter of an effect. The annotation says what kind it is.
+
+    `slider` is the range worth exploring, and only guides; a value outside `limits` is refused.
+    """
+    return Parameter(default, slider, limits, doc, kw_only)
+
+
+def declared_in(cls: type) -> dict[str, Parameter]:
+    """The parameters in one class's own body. As in a dataclass, an annotation alone declares one."""
+    annotations = inspect.get_annotations(cls)
+    bare = [name for name, value in vars(cls).items() if isinstance(value, Parameter)]
+    found = {}
+    for name in dict.fromkeys([*annotations, *bare]):
+        if name.startswith("_"):
+            continue
+        value = vars(cls).get(name, REQUIRED)
+        declaration = value if isinstance(value, Parameter) else Parameter(value)
+        annotation = _resolved(cls, name, annotations.get(name, _type_of(declaration.default)))
+        if annotation is not ClassVar and get_origin(annotation) is not ClassVar:
+            kind, optional = _kind_of(annotation)
+            if isinstance(kind, Numbers):
+                kind = replace(kind, limits=declaration.limits)
+            optional = optional or declaration.default is None
+            found[name] = replace(declaration, name=name, kind=kind, optional=optional)
+    return found
+
+
+def _type_of(default: object) -> Any:
+    if isinstance(default, tuple):
+        return types.GenericAlias(tuple, (float,) * len(default))
+    return float if type(default) is int or default is REQUIRED else type(default)
+
+
+def _resolved(cls: type, name: str, annotation: Any) -> Any:
+    if not isinstance(annotation, str):
+        return annotation
+    try:
+        return eval(annotation, vars(sys.modules.get(cls.__module__, typing)), dict(vars(cls)))
+    except NameError as error:
+        raise BadTypeError(f"{cls.__name__}.{name}: {error}; import it at the top of the module") from None
+
+
+def _kind_of(annotation: Any) -> tuple[Kind, bool]:
+    origin, args = get_origin(annotation), get_args(annotation)
+    if origin in (Union, types.UnionType):
+        kinds = [_kind_of(arg)[0] for arg in args if arg is not type(None)]
+        return kinds[0], type(None) in args
+    if origin is Annotated:
+        return next((each for each in args if isinstance(each, Kind)), _kind_of(args[0])[0]), False
+    if origin is Literal:
+        return Choice(args), None in args
+    if origin is tuple and 2 <= len(args) <= 4 and set(args) <= {float, int}:
+        return Numbers(whole=float not in args, length=len(args)), False
+    return _KINDS.get(annotation) or getattr(annotation, "_kind", None) or Kind(), False

@@ -1,0 +1,102 @@
+"""Telling the kinds of frame apart, without importing any library that defines one."""
+
+from collections.abc import Callable
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from shadeloom.errors import BadTypeError, BadValueError
+from shadeloom.formats.pixels import array_from_pil
+from shadeloom.frames import arrays, surfaces
+from shadeloom.frames.view import View
+
+
+class FrameKind(NamedTuple):
+    view: Callable[[Any], View]
+    writable_view: Callable[[Any], View]
+    new_like: Callable[[Any, View, tuple[int, int]], Any]
+    deliver: Callable[[Any, View], None] | None = None  # for a kind that is not drawn in place
+
+
+_PIL_CHANNELS = {"L": 1, "LA": 2, "RGB": 3, "RGBA": 4}
+
+
+def _pil_draft(image: Any) -> View:
+    if image.mode not in _PIL_CHANNELS:
+        raise BadValueError(f"is a PIL image in mode {image.mode!r}; use one of {', '.join(_PIL_CHANNELS)}")
+    return arrays.view(np.empty((image.height, image.width, _PIL_CHANNELS[image.mode]), np.uint8))
+
+
+def _pil_like(image: Any, source: View, size: tuple[int, int]) -> Any:
+    from PIL import Image
+
+    result = Image.new("RGB" if source.format.channels % 2 else "RGBA", size, None)
+    kept = ("dpi", "exif", "icc_profile") if image.mode in ("RGB", "RGBA", "P") else ("dpi", "exif")
+    result.info = {key: image.info[key] for key in kept if key in image.info}
+    return result
+
+
+def _pil_deliver(image: Any, draft: View) -> None:
+    image.load()
+    if image.readonly:  # it shares a buffer that is not ours to write; paste() unshares it
+        image.paste(0, (0, 0, 1, 1))
+    image.frombytes(draft.owner)
+
+
+def _gl(name: str) -> Callable[..., Any]:
+    def call(*args: Any) -> Any:
+        from shadeloom.backends.gl import hosted
+
+        return getattr(hosted, name)(*args)
+
+    return call
+
+
+_GL = FrameKind(_gl("view"), _gl("view"), _gl("new_like"))
+_KINDS = {
+    ("numpy", "ndarray"): FrameKind(arrays.view, arrays.writable_view, arrays.new_like),
+    ("pygame", "Surface"): FrameKind(surfaces.view, surfaces.writable_view, surfaces.new_like),
+    ("PIL", "Image"): FrameKind(
+        lambda i: arrays.view(array_from_pil(i)), _pil_draft, _pil_like, _pil_deliver
+    ),
+    ("moderngl", "Texture"): _GL,
+    ("moderngl", "Framebuffer"): _GL,
+    ("shadeloom", "Screen"): _GL,
+}
+_by_class: dict[type, FrameKind] = {}
+
+
+def kind_of(frame: object, role: str) -> FrameKind:
+    try:
+        return _by_class[type(frame)]
+    except KeyError:
+        for base in type(frame).__mro__:
+            if kind := _KINDS.get((base.__module__.partition(".")[0], base.__name__)):
+                return _by_class.setdefault(type(frame), kind)
+    hint = (
+        "; read a file with sl.load_image(path)"
+        if isinstance(frame, str) or hasattr(frame, "__fspath__")
+        else ""
+    )
+    raise BadTypeError(
+        f"{role} must be a NumPy array, a PIL image, a pygame Surface, a moderngl texture or framebuffer, "
+        f"or sl.Screen(), not {type(frame).__name__}{hint}"
+    )
+
+
+def view_of(frame: object, role: str, *, writable: bool = False) -> View:
+    """`role` starts the message of any error, as in "the frame has shape..."."""
+    kind = _by_class.get(type(frame)) or kind_of(frame, role)
+    try:
+        return kind.writable_view(frame) if writable else kind.view(frame)
+    except (BadTypeError, BadValueError) as error:
+        raise type(error)(f"{role} {error}") from None
+
+
+def array_of(frame: object, role: str) -> arrays.Array:
+    """A frame's pixels as (height, width, channels). It may or may not share their memory."""
+    view = view_of(frame, role)
+    if view.format.on_gpu:
+        raise BadTypeError(f"{role} is on the GPU; read it into an array first, with apply(frame, out=array)")
+    pixels, offsets = view.as_array(), view.format.offsets
+    return pixels if offsets is None or offsets == tuple(range(pixels.shape[2])) else pixels[..., offsets]

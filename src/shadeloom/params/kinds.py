@@ -1,0 +1,201 @@
+"""The kinds of parameter. Each checks a value, says what a frame is fed for it, and traces it."""
+
+from __future__ import annotations
+
+import copy
+import numbers
+import os
+from collections.abc import Hashable
+from dataclasses import dataclass
+from typing import Any, NamedTuple, Protocol
+
+import numpy as np
+
+from shadeloom import lang
+from shadeloom.data.color import color_literal, parse_color
+from shadeloom.data.gradient import Gradient
+from shadeloom.data.lut import color_table
+from shadeloom.errors import BadTypeError, BadValueError, suggest
+from shadeloom.formats.images import load_image
+from shadeloom.formats.pixels import array_from_pil, is_pil_image
+from shadeloom.lang.tables import Stage
+from shadeloom.lang.values import as_value
+from shadeloom.params.frames import array_of, view_of
+from shadeloom.params.sources import Fixed, FixedTable, Live, Source
+
+
+class Held(NamedTuple):
+    """A parameter's value, ready to be fed to a frame."""
+
+    value: Any
+    numbers: tuple[float, ...] = ()
+    sources: tuple[Source, ...] = ()
+    variant: Hashable = None  # with the counts of the other two, all that the traced graph depends on
+    effects: tuple[Any, ...] = ()
+
+
+class Feed(Protocol):
+    """Gives the traced counterparts of a `Held`'s parts. Ask for each once, in order."""
+
+    def number(self, value: float) -> Any: ...
+    def image(self, source: Source, *, data: bool) -> lang.Image: ...
+    def table(self, source: Source) -> lang.Table: ...
+    def effect(self, effect: Any) -> Any: ...
+
+
+class Kind:
+    name = "anything"  # for help text
+    options: tuple[str, ...] = ()  # other parameters, which `accept` gets as keywords
+
+    def accept(self, value: Any, role: str, **options: Any) -> Held:
+        """A value that no other kind claims is a constant: changing it traces the effect again."""
+        if not isinstance(value, Hashable):
+            raise BadTypeError(f"cannot be a {type(value).__name__}; use a tuple, or declare it as an image")
+        return Held(value, variant=(type(value), value))
+
+    def trace(self, held: Held, feed: Feed) -> Any:
+        return held.value
+
+    def literal(self, value: Any) -> Any:
+        """The value in the plainest form that means the same, for `repr` and `==`."""
+        return os.fspath(value) if isinstance(value, os.PathLike) else value
+
+
+@dataclass(frozen=True)
+class Choice(Kind):
+    choices: tuple[Any, ...]
+
+    @property
+    def name(self) -> str:  # type: ignore[override]
+        return " | ".join(map(repr, self.choices))
+
+    def accept(self, value: Any, role: str, **options: Any) -> Held:
+        if not isinstance(value, Hashable) or value not in self.choices:
+            raise BadValueError(f"cannot be {value!r}; {suggest(str(value), map(str, self.choices))}")
+        value = self.choices[self.choices.index(value)]
+        return Held(value, variant=value)
+
+
+@dataclass(frozen=True)
+class Numbers(Kind):
+    """A float, an integer, or a vector of `length` of them."""
+
+    whole: bool = False
+    length: int = 1
+    limits: tuple[float | None, float | None] = (None, None)
+
+    @property
+    def name(self) -> str:  # type: ignore[override]
+        noun = "integer" if self.whole else "number"
+        return noun if self.length == 1 else f"{self.length} {noun}s"
+
+    def accept(self, value: Any, role: str, **options: Any) -> Held:
+        if self.length == 1:
+            number = self._checked(value)
+            return Held(number, (number,))
+        if isinstance(value, str) or not hasattr(value, "__len__") or len(value) != self.length:
+            raise BadTypeError(f"takes {self.name}, not {value!r}")
+        vector = tuple(map(self._checked, value))
+        return Held(vector, vector)
+
+    def _checked(self, value: Any) -> float:
+        if type(value) is not float or self.whole:
+            if isinstance(value, int) and value.bit_length() > 1000:
+                raise BadValueError("the number is too large")
+            if not isinstance(value, numbers.Real) or (self.whole and not float(value).is_integer()):
+                raise BadTypeError(f"{value!r} is not {'an integer' if self.whole else 'a number'}")
+            if self.whole and abs(float(value)) >= 2**31:
+                raise BadValueError(f"{value} does not fit in 32 bits")
+            value = int(float(value)) if self.whole else float(value)
+        low, high = self.limits
+        if low is not None and not value >= low:
+            raise BadValueError(f"must be at least {low}, not {value}")
+        if high is not None and not value <= high:
+            raise BadValueError(f"must be at most {high}, not {value}")
+        return value  # type: ignore[no-any-return]
+
+    def trace(self, held: Held, feed: Feed) -> Any:
+        traced = [feed.number(number) for number in held.numbers]
+        return traced[0] if self.length == 1 else as_value(traced)
+
+
+class ColorKind(Kind):
+    name = "colour"
+
+    def accept(self, value: Any, role: str, **options: Any) -> Held:
+        return Held(copy.copy(value), parse_color(value))
+
+    def trace(self, held: Held, feed: Feed) -> lang.Vec4:
+        return lang.vec4(*map(feed.number, held.numbers))
+
+    def literal(self, value: Any) -> Any:
+        return color_literal(value)
+
+
+@dataclass(frozen=True)
+class ImageKind(Kind):
+    data: bool
+    name = "image"
+
+    def accept(self, value: Any, role: str, **options: Any) -> Held:
+        source: Source
+        if isinstance(value, str | os.PathLike):
+            source = Fixed(load_image(value, raw=self.data))
+        elif is_pil_image(value):
+            source = Fixed(np.array(array_from_pil(value)))
+        else:
+            view_of(value, "the image")
+            source = Live(value, role)
+        return Held(value, sources=(source,))
+
+    def trace(self, held: Held, feed: Feed) -> lang.Image:
+        return feed.image(held.sources[0], data=self.data)
+
+
+class GradientKind(Kind):
+    name = "gradient"
+
+    def accept(self, value: Any, role: str, **options: Any) -> Held:
+        texels = Gradient(_pixels_if_surface(value)).texels
+        return Held(
+            list(value) if isinstance(value, list) else value, texels.shape[:2], (FixedTable(texels),)
+        )
+
+    def trace(self, held: Held, feed: Feed) -> lang.Ramp:
+        rows, length = map(feed.number, held.numbers)
+        return lang.Ramp(feed.table(held.sources[0]), rows, length)
+
+    def literal(self, value: Any) -> Any:
+        if isinstance(value, str | os.PathLike):
+            return os.fspath(value)
+        gradient = Gradient(_pixels_if_surface(value))
+        return gradient.texels if gradient.source is None else gradient.source
+
+
+class LutKind(Kind):
+    name = "LUT"
+    options = ("layout", "index")
+
+    def accept(self, value: Any, role: str, **options: Any) -> Held:
+        lut = color_table(_pixels_if_surface(value), **options)
+        stages = [(lut.shaper, lut.shaper_domain), (lut.cube, lut.cube_domain)]
+        present = [(table, domain) for table, domain in stages if table is not None]
+        return Held(
+            value,
+            tuple(number for table, domain in present for number in (len(table), *domain.ravel().tolist())),
+            tuple(FixedTable(table) for table, _ in present),
+            tuple(table is not None for table, _ in stages),
+        )
+
+    def trace(self, held: Held, feed: Feed) -> lang.Grade:
+        traced, sources = iter([feed.number(number) for number in held.numbers]), iter(held.sources)
+
+        def stage() -> Stage:
+            size, *domain = (next(traced) for _ in range(7))
+            return Stage(feed.table(next(sources)), size, lang.vec3(*domain[:3]), lang.vec3(*domain[3:]))
+
+        return lang.Grade(*(stage() if present else None for present in held.variant))  # type: ignore[attr-defined]
+
+
+def _pixels_if_surface(value: Any) -> Any:
+    return array_of(value, "the image") if hasattr(value, "get_masks") else value

@@ -1,0 +1,173 @@
+"""An object with declared, checked, live parameters."""
+
+from __future__ import annotations
+
+import inspect
+from dataclasses import replace
+from typing import TYPE_CHECKING, Any, ClassVar, Self, dataclass_transform
+
+from shadeloom import lang
+from shadeloom.errors import BadTypeError, TraceError, UnknownParameterError, suggest
+from shadeloom.lang.matrices import Matrix
+from shadeloom.lang.values import Value
+from shadeloom.params.declare import REQUIRED, Parameter, declared_in, param
+from shadeloom.params.kinds import Feed, Held
+from shadeloom.params.text import as_text, same
+
+_TRACED = (Value, Matrix, lang.Image, lang.Table, lang.Records, lang.Ramp, lang.Grade)
+
+
+class Edits:
+    """Counts the assignments, anywhere, that change a graph. While it stands still, bindings hold."""
+
+    count = 0
+
+
+def _shape(held: Held) -> tuple[Any, ...]:
+    return held.variant, len(held.numbers), len(held.sources), held.value is None
+
+
+@dataclass_transform(field_specifiers=(param,), eq_default=False)
+class Parameterized:
+    parameters: ClassVar[dict[str, Parameter]] = {}
+    _positional: ClassVar[tuple[str, ...]] = ()
+
+    if TYPE_CHECKING:
+
+        @property
+        def _held(self) -> dict[str, Held]: ...
+
+    def __init_subclass__(cls) -> None:
+        found: dict[str, Parameter] = {}
+        for base in reversed(cls.__mro__[1:]):
+            found |= vars(base).get("parameters", {})
+        own = declared_in(cls)
+        for name in found.keys() & vars(cls).keys() - own.keys():  # a subclass that only sets a default
+            own[name] = replace(found[name], default=vars(cls)[name])
+        found = cls._complete(found | own)
+        ordered = sorted(found.values(), key=lambda each: each.kw_only)
+        cls.parameters = {each.name: replace(each, role=f"{cls.__name__}.{each.name}") for each in ordered}
+        cls._positional = tuple(each.name for each in ordered if not each.kw_only)
+        cls.__signature__ = _signature(ordered)  # type: ignore[attr-defined]
+
+    @classmethod
+    def _complete(cls, declared: dict[str, Parameter]) -> dict[str, Parameter]:
+        return declared
+
+    def __new__(cls, *args: Any, **kwargs: Any) -> Self:
+        self = super().__new__(cls)
+        vars(self)["_held"] = {}
+        for name, parameter in cls.parameters.items():
+            if parameter.default is not REQUIRED:
+                self._hold(name, parameter.held_default)
+        return self
+
+    def __init__(self, *args: Any, **kwargs: Any) -> None:
+        title = type(self).__name__
+        if len(args) > len(self._positional):
+            known = ", ".join(self._positional) or "none"
+            raise BadTypeError(f"{title} got {len(args)} values without names; it takes {known}")
+        values = dict(zip(self._positional, args, strict=False))
+        for name in values.keys() & kwargs.keys():
+            raise BadTypeError(f"{title} got {name!r} twice, by position and by name")
+        values |= kwargs
+        for name in sorted(values, key=lambda name: bool(self._parameter(name).kind.options)):
+            self._assign(name, values[name])
+        for name, parameter in self.parameters.items():
+            if name not in vars(self):
+                raise BadTypeError(f"{title} needs {name!r}: {parameter.doc or parameter.kind.name}")
+
+    def _parameter(self, name: str) -> Parameter:
+        try:
+            return self.parameters[name]
+        except KeyError:
+            hint = suggest(name, self.parameters)
+            raise UnknownParameterError(f"{type(self).__name__} has no parameter {name!r}; {hint}") from None
+
+    def _hold(self, name: str, held: Held) -> None:
+        self._held[name] = held
+        vars(self)[name] = held.value
+
+    def _assign(self, name: str, value: Any) -> bool:
+        """Returns whether the graph is now another."""
+        parameter = self._parameter(name)
+        if isinstance(value, _TRACED) or (type(value) is tuple and any(isinstance(v, Value) for v in value)):
+            self._held.pop(name, None)  # made inside another effect's build()
+            vars(self)[name] = lang.values.as_value(value) if type(value) is tuple else value
+            return True
+        changes = {name: value}
+        for other in self.parameters.values():
+            if name in other.kind.options and other.name in self._held:
+                changes[other.name] = self._held[other.name].value
+        accepted = {}
+        for each, given in changes.items():
+            parameter = self.parameters[each]
+            options = {
+                key: changes.get(key, vars(self)[key]) for key in parameter.kind.options if key in vars(self)
+            }
+            accepted[each] = parameter.accept(given, **options)
+        changed = False
+        for each, held in accepted.items():
+            before = self._held.get(each)
+            changed |= before is None or bool(held.effects) or _shape(before) != _shape(held)
+            self._hold(each, held)
+        return changed
+
+    if not TYPE_CHECKING:  # so that a type checker still reports a misspelt name
+
+        def __setattr__(self, name, value):
+            if name.startswith("_") or hasattr(getattr(type(self), name, None), "fset"):
+                object.__setattr__(self, name, value)
+                if name.startswith("_"):
+                    vars(self)["_private"] = object()  # unique, so this object shares no traced graph
+                    Edits.count += 1
+            elif "_is_traced" in vars(self):
+                raise TraceError(f"an effect cannot set self.{name} while it is traced; use a local variable")
+            elif self._assign(name, value):
+                Edits.count += 1
+
+    def _structure(self) -> tuple[Any, ...]:
+        """Equal for two objects whose traced graphs are the same, leaving nested effects aside."""
+        for name in self.parameters.keys() - self._held.keys():
+            raise BadTypeError(f"{type(self).__name__}.{name} has no value outside build(); assign one")
+        return type(self), vars(self).get("_private"), *(_shape(self._held[name]) for name in self.parameters)
+
+    def _traced(self, feed: Feed) -> Self:
+        """A stand-in on which each parameter is its traced value."""
+        stand_in = object.__new__(type(self))
+        vars(stand_in).update(vars(self), _is_traced=True)
+        for name, parameter in self.parameters.items():
+            if (held := self._held.get(name)) and held.value is not None:
+                vars(stand_in)[name] = parameter.kind.trace(held, feed)
+        return stand_in
+
+    def _literals(self) -> dict[str, Any]:
+        return {name: each.literal(vars(self)[name]) for name, each in self.parameters.items()}
+
+    def __repr__(self) -> str:
+        parts: list[str] = []
+        for name, literal in self._literals().items():
+            parameter = self.parameters[name]
+            if parameter.default is REQUIRED and self._positional[len(parts) : len(parts) + 1] == (name,):
+                parts.append(as_text(literal))
+            elif parameter.default is REQUIRED or not same(literal, parameter.literal(parameter.default)):
+                parts.append(f"{name}={as_text(literal)}")
+        return f"{type(self).__name__}({', '.join(parts)})"
+
+    def __eq__(self, other: object) -> bool:
+        if not isinstance(other, Parameterized) or type(other) is not type(self):
+            return NotImplemented
+        return same(list(self._literals().values()), list(other._literals().values()))
+
+    def __getstate__(self) -> dict[str, Any]:
+        state = {**vars(self), "_held": dict(self._held)}
+        state.pop("_binding", None)
+        return state
+
+
+def _signature(parameters: list[Parameter]) -> inspect.Signature:
+    kinds = inspect.Parameter.POSITIONAL_OR_KEYWORD, inspect.Parameter.KEYWORD_ONLY
+    described = [
+        inspect.Parameter(each.name, kinds[each.kw_only], default=each.default) for each in parameters
+    ]
+    return inspect.Signature(described, __validate_parameters__=False)

@@ -1,0 +1,57 @@
+"""Where a parameter's pixels come from on each frame."""
+
+from typing import Any, Protocol
+
+import numpy as np
+
+from shadeloom.frames import arrays
+from shadeloom.frames.view import View, pixel_format
+from shadeloom.params.frames import view_of
+
+_TABLE = pixel_format("float32", 4, (0, 1, 2, 3), 4, padded=True)
+
+
+class Source(Protocol):
+    def view(self, time: float) -> View: ...
+
+
+class Live:
+    """An array, Surface or texture that its owner may draw on between frames."""
+
+    def __init__(self, frame: object, role: str) -> None:
+        self.frame, self.role = frame, role
+
+    def view(self, time: float) -> View:
+        return view_of(self.frame, self.role)
+
+
+class Fixed:
+    """Pixels that were read once, and are ours alone."""
+
+    def __init__(self, pixels: arrays.Array) -> None:
+        self.pixels = pixels
+        self._view = self._look_at(pixels)
+        self._view.fixed = True
+
+    def _look_at(self, pixels: arrays.Array) -> View:
+        return arrays.view(pixels)
+
+    def view(self, time: float) -> View:
+        return self._view
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return type(self), (self.pixels,)  # a copy lies at another address
+
+
+class FixedTable(Fixed):
+    """Entries of up to four numbers, along the last axis."""
+
+    def _look_at(self, pixels: arrays.Array) -> View:
+        return table_view(pixels)
+
+
+def table_view(entries: arrays.Array) -> View:
+    entries = entries.reshape(-1, entries.shape[-1])
+    table = np.zeros((max(len(entries), 1), 4), np.float32)
+    table[: len(entries), : entries.shape[1]] = entries
+    return View(_TABLE, (table.ctypes.data, len(table), 1, 0, 16, 4, 0, table.nbytes), table)

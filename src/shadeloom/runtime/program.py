@@ -1,0 +1,47 @@
+"""A look, traced and planned for some pixel formats and one back end."""
+
+from __future__ import annotations
+
+import os
+import threading
+from collections.abc import Sequence
+from typing import Any
+
+from shadeloom import backends
+from shadeloom.compiler.host import host_function
+from shadeloom.frames.view import PixelFormat
+from shadeloom.runtime import tracing
+
+# Interning nodes is not atomic, and LLVM has one global context.
+compiling = threading.RLock()
+if hasattr(os, "register_at_fork"):
+    os.register_at_fork(
+        before=compiling.acquire, after_in_parent=compiling.release, after_in_child=compiling.release
+    )
+
+
+class Program:
+    def __init__(
+        self,
+        look: Any,
+        numbers: int,
+        formats: Sequence[PixelFormat],
+        backend: str,
+        out_on_gpu: bool,
+        stretch: bool,
+    ) -> None:
+        self.backend, self.reason = backends.choose(
+            backend, out_on_gpu or any(each.on_gpu for each in formats)
+        )
+        feed = tracing.LiveFeed(numbers, formats, normalized=self.backend.NORMALIZES)
+        result = tracing.trace(look, feed, stretch=stretch)
+        self.plan = self.backend.plan(result, len(feed.formats))
+        self.formats, self.extra_sources = feed.formats, feed.extra_sources
+        self.evaluate = host_function(self.plan.uniforms, self.plan.layout)
+        self.runners: dict[PixelFormat, backends.Runner] = {}
+
+    def runner(self, out: PixelFormat) -> backends.Runner:
+        with compiling:
+            if out not in self.runners:
+                self.runners[out] = self.backend.runner(self.plan, self.formats, out)
+            return self.runners[out]

@@ -11,11 +11,11 @@ from shadeloom.lang import (
     Ramp,
     Scalar,
     Vec4,
-    branch,
     fract,
     luma,
     mix,
     saturate,
+    shortcut,
     to_float,
     to_int,
     vec4,
@@ -47,7 +47,7 @@ class GradientMap(Effect):
             position = where(position > 1 + _NUDGE, position - 1, position)  # white stays at the bright end
             return vec4(mix(color.rgb, gradient(position, row).rgb, amount), color.a)
 
-        return branch(amount == 0, lambda: color, recolored)
+        return shortcut(amount == 0, lambda: color, recolored)
 
     def _masked(self, gradient: Ramp) -> tuple[Int | int, Scalar, Float]:
         if self.mask is None:

@@ -57,7 +57,7 @@ class Op(IntEnum):
     FROM_BITS = auto()
 
     PICK = auto()  # (tuple); attr: which result
-    BRANCH = auto()  # (condition, *results if true, *results if false), evaluated lazily
+    BRANCH = auto()  # (condition, *results if true, *results if false), lazy; attr: is it a shortcut
     LOOP = auto()  # (count, stop, *first values, *next values); attr: nesting depth
     INDEX = auto()  # attr: the depth of its loop
     CARRIED = auto()  # attr: (the depth of its loop, which value)

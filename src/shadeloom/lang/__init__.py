@@ -13,7 +13,7 @@ from shadeloom.lang.color import (
     to_linear,
     to_srgb,
 )
-from shadeloom.lang.control import branch, loop
+from shadeloom.lang.control import branch, loop, shortcut
 from shadeloom.lang.functions import (
     abs,
     acos,
@@ -193,6 +193,7 @@ __all__ = [
     "rotation",
     "round",
     "saturate",
+    "shortcut",
     "sign",
     "sin",
     "sinh",

@@ -65,13 +65,27 @@ def branch(condition: Bool | bool, if_true: Callable[[], State], if_false: Calla
     Each gives a value or a tuple of them. Where the condition depends on parameters alone, whole
     passes that only the other side reads are skipped.
     """
+    return _branch(condition, if_true, if_false, is_shortcut=False)
+
+
+def shortcut(condition: Bool | bool, quick: Callable[[], State], general: Callable[[], State]) -> State:
+    """A `branch` where `general()` is right everywhere, and `quick()` is the same where the condition holds.
+
+    A run of pixels then takes one side together, which costs less than taking both.
+    """
+    return _branch(condition, quick, general, is_shortcut=True)
+
+
+def _branch(
+    condition: Bool | bool, if_true: Callable[[], State], if_false: Callable[[], State], *, is_shortcut: bool
+) -> State:
     test = _condition(condition)
     if not (callable(if_true) and callable(if_false)):
         raise TraceError("branch() takes two functions, as in branch(x > 0, lambda: a, lambda: b)")
     if test.op is Op.CONST:
         return if_true() if test.attr else if_false()
     yes, no = _match(if_true(), if_false())
-    return _results(make(Op.BRANCH, test, *_flatten(yes), *_flatten(no)), yes)  # type: ignore[no-any-return]
+    return _results(make(Op.BRANCH, test, *_flatten(yes), *_flatten(no), attr=is_shortcut), yes)  # type: ignore[no-any-return]
 
 
 def loop(

@@ -8,7 +8,7 @@ from shadeloom.ir import Op
 from shadeloom.ir.zero import certainly_zero
 from shadeloom.lang import functions as f
 from shadeloom.lang import sampling
-from shadeloom.lang.control import branch
+from shadeloom.lang.control import branch, shortcut
 from shadeloom.lang.images import Image, image
 from shadeloom.lang.pixel import CENTER, Pixel, standing_at
 from shadeloom.lang.sampling import Edge, Filter
@@ -56,7 +56,7 @@ def _moved(source: Image, moves: tuple[tuple[Move, Edge], ...], filter: Filter, 
             shift = f.clamp(shift, 0.5 - CENTER, pixel.size - 0.5 - CENTER)
         pixel = Pixel(CENTER + shift, pixel.size)
     shift = _shift(first_move, pixel)
-    color = branch(
+    color = shortcut(
         shift == 0,
         lambda: source.here,
         lambda: source.at(CENTER + shift, filter=filter, edge=first_edge),

@@ -5,7 +5,7 @@ from __future__ import annotations
 import struct
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
-from itertools import count
+from itertools import chain, count
 from typing import NamedTuple
 
 import numpy as np
@@ -26,6 +26,11 @@ class Value(NamedTuple):
     @property
     def suffix(self) -> str:
         return f"{f'v{self.lanes}' * (self.lanes > 1)}{_SUFFIXES.get(self.element, self.element)}"
+
+    @property
+    def size(self) -> int:
+        """In bytes."""
+        return -(-self.lanes * _BITS[self.element] // 8)
 
     def __str__(self) -> str:
         return f"{self.type} {self.text}"
@@ -65,17 +70,27 @@ class Builder:
         self._header = f"define {returns} @{name}({parameters}) nounwind {{"
         self._stack_slots: list[str] = []
         self._lines: list[str] = []
+        self._pieces: list[list[str]] = [self._lines]
         self._serial = count()
         self._known: dict[str, Value] = {}  # results that dominate the current block
         self.declarations: dict[str, None] = {}
 
     def text(self, result: Value | None = None) -> str:
-        body = [*self._stack_slots, *self._lines, f"  ret {result or 'void'}", "}"]
+        body = [*self._stack_slots, *chain(*self._pieces), f"  ret {result or 'void'}", "}"]
         weights = '!0 = !{!"branch_weights", i32 1000, i32 1}'
         return "\n".join([*self.declarations, self._header, *body, weights])
 
     def do(self, instruction: str) -> None:
         self._lines.append(f"  {instruction}")
+
+    def splice(self, lines: list[str]) -> None:
+        """Put these lines here, with any that are added to them later."""
+        self._lines = []
+        self._pieces += [lines, self._lines]
+
+    def serial(self) -> int:
+        """Above that of every value so far."""
+        return next(self._serial)
 
     def effect(self, element: str, lanes: int, instruction: str) -> Value:
         name = f"%v{next(self._serial)}"
@@ -186,9 +201,11 @@ class Builder:
         self._stack_slots.append(f"  {name} = alloca {type}")
         return Value("ptr", 1, name)
 
-    def variable(self, first: Value) -> Variable:
+    def variable(self, first: Value, *, unset: bool = False) -> Variable:
+        """With `unset`, `first` gives only the type."""
         variable = Variable(self._stack_slot(first.type), first.element, first.lanes)
-        self.set(variable, first)
+        if not unset:
+            self.set(variable, first)
         return variable
 
     def get(self, variable: Variable) -> Value:
@@ -239,10 +256,16 @@ class Builder:
             yield after
 
     @contextmanager
-    def counting(self, start: Value, stop: Operand, step: int = 1) -> Iterator[tuple[Value, str]]:
+    def counting(
+        self, start: Value, stop: Operand, step: int = 1, *, at_least_once: bool = False
+    ) -> Iterator[tuple[Value, str]]:
         counter = self.variable(start)
         with self.forever() as after:
             index = self.get(counter)
-            self.leave_unless(self.binary("icmp slt", index, stop), after)
+            if not at_least_once:
+                self.leave_unless(self.binary("icmp slt", index, stop), after)
             yield index, after
-            self.set(counter, self.binary("add nsw", index, step))
+            following = self.binary("add nsw", index, step)
+            self.set(counter, following)
+            if at_least_once:
+                self.leave_unless(self.binary("icmp slt", following, stop), after)

@@ -11,10 +11,12 @@ from shadeloom.backends import lowering
 from shadeloom.backends.cpu import maths
 from shadeloom.backends.cpu.builder import Builder, Value, constant, sequence
 from shadeloom.backends.cpu.loads import Reader
+from shadeloom.backends.cpu.rules import FLOAT_RULES, INTEGER_RULES
+from shadeloom.backends.cpu.stages import VECTORS, Stages
 from shadeloom.backends.cpu.stores import Writer
 from shadeloom.backends.cpu.target import Target
 from shadeloom.compiler.plan import Kernel
-from shadeloom.compiler.schedule import Arm, Branch, Loop, Step, schedule
+from shadeloom.compiler.schedule import Arm, Branch, Loop, Step, guarded, schedule
 from shadeloom.frames.view import PixelFormat
 from shadeloom.ir import Node, Op, Type, Varies, walk
 
@@ -22,66 +24,6 @@ _ELEMENTS = {Type.FLOAT: "float", Type.INT: "i32", Type.BOOL: "i1"}
 _FROM_DOUBLE = {Type.FLOAT: "fptrunc", Type.INT: "fptosi", Type.BOOL: "fptoui"}
 _BY_LANE = Varies.COLUMN | Varies.CARRIED
 _BY_PASS = Varies.FRAME | Varies.MEMORY
-
-Rule = Callable[..., Value]
-
-
-def _binary(opcode: str) -> Rule:
-    return lambda b, x, y: b.binary(opcode, x, y)
-
-
-def _intrinsic(name: str) -> Rule:
-    return lambda b, *args: b.intrinsic(name, *args)
-
-
-def _cast(opcode: str, element: str) -> Rule:
-    return lambda b, x: b.cast(opcode, x, element)
-
-
-def _to_int(b: Builder, x: Value) -> Value:
-    return b.pure("i32", x.lanes, f"freeze {b.cast('fptosi', x, 'i32')}")  # out of range, it would be poison
-
-
-# `contract` is the only float flag: with more, LLVM treats NaN and infinity as impossible.
-_FLOAT_RULES: dict[Op, Rule] = {
-    Op.ADD: _binary("fadd contract"),
-    Op.SUB: _binary("fsub contract"),
-    Op.MUL: _binary("fmul contract"),
-    Op.DIV: _binary("fdiv"),
-    Op.NEG: lambda b, x: b.pure("float", x.lanes, f"fneg {x}"),
-    Op.ABS: _intrinsic("fabs"),
-    Op.MIN: lambda b, x, y: b.select(b.binary("fcmp olt", x, y), x, y),
-    Op.MAX: lambda b, x, y: b.select(b.binary("fcmp ogt", x, y), x, y),
-    Op.FLOOR: _intrinsic("floor"),
-    Op.SQRT: _intrinsic("sqrt"),
-    Op.LT: _binary("fcmp olt"),
-    Op.LE: _binary("fcmp ole"),
-    Op.EQ: _binary("fcmp oeq"),
-    Op.TO_INT: _to_int,
-    Op.TO_BITS: _cast("bitcast", "i32"),
-}
-_INTEGER_RULES: dict[Op, Rule] = {
-    Op.ADD: _binary("add"),
-    Op.SUB: _binary("sub"),
-    Op.MUL: _binary("mul"),
-    Op.DIV: _binary("udiv"),
-    Op.NEG: lambda b, x: b.binary("sub", 0, x),
-    Op.ABS: lambda b, x: b.intrinsic("smax", x, b.binary("sub", 0, x)),
-    Op.MIN: _intrinsic("smin"),
-    Op.MAX: _intrinsic("smax"),
-    Op.AND: _binary("and"),
-    Op.OR: _binary("or"),
-    Op.XOR: _binary("xor"),
-    Op.SHL: _binary("shl"),
-    Op.SHR: _binary("ashr"),
-    Op.NOT: lambda b, x: b.binary("xor", x, 1),
-    Op.LT: _binary("icmp slt"),
-    Op.LE: _binary("icmp sle"),
-    Op.EQ: _binary("icmp eq"),
-    Op.SELECT: Builder.select,
-    Op.TO_FLOAT: _cast("sitofp", "float"),
-    Op.FROM_BITS: _cast("bitcast", "float"),
-}
 
 
 def kernel_text(kernel: Kernel, formats: Sequence[PixelFormat], out: PixelFormat, target: Target) -> str:
@@ -98,16 +40,21 @@ def _encoded(kernel: Kernel, out: PixelFormat) -> tuple[Node | None, ...]:
     return tuple(lang.clamp(lang.Float(channel) * out.white, 0, out.white).nodes[0] for channel in channels)
 
 
+def _gathers(node: Node) -> bool:
+    """Whether it is a read whose lanes may be anywhere."""
+    return node.op in (Op.FETCH, Op.LOOKUP) and bool(node.args[-1].varies & _BY_LANE)
+
+
 class _KernelWriter:
     def __init__(self, formats: Sequence[PixelFormat], out: PixelFormat, target: Target) -> None:
         self.b = Builder("kernel", "ptr %block, ptr %places, i32 %first_row, i32 %end_row")
         self.lanes = target.lanes
         self.out = Writer(self.b, target, out, self._word(0))
         self.images = [Reader(self.b, target, format, self._word(1 + i)) for i, format in enumerate(formats)]
-        self.values: dict[Node, Value] = {}
-        self.results: dict[Node, list[Value]] = {}
+        self.values: dict[Node, list[Value]] = {}  # several only for a tuple
         self.loops: dict[int, tuple[Value, list[Value]]] = {}
-        self.x = self.y = constant("i32", 0)
+        self.y = constant("i32", 0)
+        self.stages = Stages(self.b, self.lanes, self.y, self.y)  # none opens outside the inner loop
 
     def _word(self, place: int) -> Value:
         b = self.b
@@ -115,14 +62,27 @@ class _KernelWriter:
         return b.offset(Value("ptr", 1, "%block"), b.mul(index, 8))
 
     def write(self, outputs: Sequence[Node | None]) -> str:
-        b, roots = self.b, [output for output in outputs if output]
+        b, roots, width = self.b, [output for output in outputs if output], self.out.width
         self._hoist(roots, _BY_PASS)
         with b.counting(Value("i32", 1, "%first_row"), Value("i32", 1, "%end_row")) as (self.y, _):
             self._hoist(roots, _BY_PASS | Varies.ROW)
-            with b.counting(constant("i32", 0), self.out.width, self.lanes) as (self.x, _):
-                self._steps(schedule(roots, [*self.values, *self.results]))
-                self.out.write(self.x, self.y, [self.values[each] if each else None for each in outputs])
+            stretch = self.lanes * VECTORS if any(map(_gathers, walk(roots))) else 2**24
+            with b.counting(constant("i32", 0), width, stretch) as (start, _):
+                length = b.intrinsic("smin", b.binary("sub", width, start), stretch)
+                vectors = b.binary("udiv", b.add(length, self.lanes - 1), self.lanes)
+                self.stages = Stages(b, self.lanes, start, vectors)
+                self._staged(schedule(roots, self.values))
+                self.out.write(self.x, self.y, [self._get(each) if each else None for each in outputs])
+                self.stages.close()
         return b.text()
+
+    @property
+    def x(self) -> Value:
+        return self.stages.current().x
+
+    def _get(self, node: Node, index: int = 0) -> Value:
+        value = self.values[node][index]
+        return self.stages.get(value) if self.stages.holds(value) else value
 
     def _hoist(self, roots: list[Node], allowed: int) -> None:
         """Compute here all that varies only as allowed. Even from a branch: no operation can fail."""
@@ -131,18 +91,45 @@ class _KernelWriter:
             return not node.varies & ~allowed
 
         outermost = filter(steady, walk(roots, lambda node: () if steady(node) else node.args))
-        self._steps(schedule(outermost, [*self.values, *self.results]))
+        self._steps(schedule(outermost, self.values))
+
+    def _staged(self, steps: list[Step]) -> None:
+        """Each round runs what waits on no gather, and works out addresses for the next round's."""
+        loads: dict[Node, Callable[[], list[Value]]] = {}
+        while steps:
+            waiting: dict[Node, Step] = {}
+            for step in steps:
+                node = step if isinstance(step, Node) else step.node
+                inside = list(walk([node])) if node is not step else node.args
+                if any(each in waiting for each in inside):
+                    waiting[node] = step
+                elif node in loads:
+                    self.values[node] = loads.pop(node)()
+                elif isinstance(step, Branch) and _has_gather(step):
+                    self.values[node] = self._staged_branch(step)
+                elif _gathers(node):
+                    self.stages.current()
+                    loads[node], waiting[node] = (
+                        self._image(node).scattered(*self._place(node), self.stages),
+                        step,
+                    )
+                else:
+                    self.stages.current()
+                    self._steps([step])
+            steps = list(waiting.values())
+            if steps:
+                self.stages.close()
 
     def _steps(self, steps: list[Step]) -> None:
         for step in steps:
             if isinstance(step, Branch):
-                self.results[step.node] = self._branch(step)
+                self.values[step.node] = self._branch(step)
             elif isinstance(step, Loop):
-                self.results[step.node] = self._loop(step)
+                self.values[step.node] = self._loop(step)
             elif step.type is Type.TUPLE:
-                self.results[step] = self._read(step)
+                self.values[step] = self._read(step)
             elif step.type is not Type.IMAGE:
-                self.values[step] = self._value(step)
+                self.values[step] = [self._value(step)]
 
     def _value(self, node: Node) -> Value:
         b = self.b
@@ -151,15 +138,7 @@ class _KernelWriter:
                 return constant(_ELEMENTS[node.type], node.attr)
             case Op.PARAM:
                 number = b.load("double", 1, self._word(1 + len(self.images) + node.attr))
-                return b.cast(
-                    "fptrunc"
-                    if node.type is Type.FLOAT
-                    else "fptoui"
-                    if node.type is Type.BOOL
-                    else "fptosi",
-                    number,
-                    _ELEMENTS[node.type],
-                )
+                return b.cast(_FROM_DOUBLE[node.type], number, _ELEMENTS[node.type])
             case Op.X:
                 return b.add(self.x, sequence(range(self.lanes)))
             case Op.FIRST_X:
@@ -171,25 +150,32 @@ class _KernelWriter:
             case Op.CARRIED:
                 return self.loops[node.attr[0]][1][int(node.attr[1])]
             case Op.PICK:
-                value: Value = self.results[node.args[0]][node.attr]
-                return value if node.varies & _BY_LANE else b.lane(value, 0)
-        rules = _FLOAT_RULES if node.args[0].type is Type.FLOAT else _INTEGER_RULES
-        return rules[node.op](b, *(self.values[arg] for arg in node.args))
+                if node.varies & _BY_LANE and self.values[node.args[0]][node.attr].lanes > 1:
+                    return self.values[node.args[0]][int(node.attr)]  # it may stay in memory until it is used
+                value = self._get(node.args[0], node.attr)
+                return b.spread(value, self.lanes) if node.varies & _BY_LANE else b.lane(value, 0)
+        rules = FLOAT_RULES if node.args[0].type is Type.FLOAT else INTEGER_RULES
+        return rules[node.op](b, *map(self._get, node.args))
+
+    def _image(self, read: Node) -> Reader:
+        return self.images[int(read.args[0].attr)]
+
+    def _place(self, read: Node) -> tuple[Value, Value, int]:
+        """The column, the row and the count of texels."""
+        if read.op is Op.LOOKUP:
+            return self._get(read.args[1]), constant("i32", 0), 1
+        return self._get(read.args[1]), self._get(read.args[2]), read.attr
 
     def _read(self, node: Node) -> list[Value]:
-        image: Reader = self.images[node.args[0].attr]
         if node.op is Op.HERE:
-            return image.read_here(self.x, self.y)
-        if node.op is Op.LOOKUP:
-            return image.look_up(self.values[node.args[1]])
-        x, y = node.args[1:]
-        first_x, stride = self._progression(x) or (None, 0)
-        return image.read(self.values[x], self.values[y], node.attr, first_x=first_x, stride=stride)
+            return self._image(node).read_here(self.x, self.y)
+        first_x, stride = self._progression(node.args[1]) or (None, 0)
+        return self._image(node).read(*self._place(node), first_x=first_x, stride=stride)
 
     def _progression(self, node: Node) -> tuple[Value, int] | None:
         """An integer's value in the first lane and what each lane adds, if that is a constant."""
         if not node.varies & _BY_LANE:
-            return self.values[node], 0
+            return self._get(node), 0
         if node.op is Op.X:
             return self.x, 1
         if node.op in (Op.ADD, Op.SUB) or (node.op is Op.MUL and node.args[1].op is Op.CONST):
@@ -197,34 +183,60 @@ class _KernelWriter:
             if left and right:
                 strides = {Op.ADD: left[1] + right[1], Op.SUB: left[1] - right[1]}
                 stride = left[1] * node.args[1].attr if node.op is Op.MUL else strides[node.op]
-                return _INTEGER_RULES[node.op](self.b, left[0], right[0]), stride
+                return INTEGER_RULES[node.op](self.b, left[0], right[0]), stride
         return None
 
-    def _scoped(self, arm: Arm, *also: Node) -> list[Value]:
-        outer = dict(self.values), dict(self.results)
-        self._steps(arm.steps)
-        found = [self.values[node] for node in (*arm.results, *also)]
-        self.values, self.results = outer
+    def _scoped(self, arm: Arm, *also: Node, staged: bool = False) -> list[Value]:
+        outer = dict(self.values)
+        (self._staged if staged else self._steps)(arm.steps)
+        found = [self._get(node) for node in (*arm.results, *also)]
+        self.values = outer
         return found
 
+    def _either(self, branch: Branch, some: Value, every: Value, run: Callable[[Arm, bool], None]) -> None:
+        """Each arm runs if any lane takes it, and the second then blends; a shortcut needs them all."""
+        b = self.b
+        blends = bool(branch.condition.varies & (_BY_LANE | Varies.SPAN)) and not branch.node.attr
+        with b.block() as done:
+            with b.when(some if blends else every):
+                run(branch.if_true, False)
+                b.leave_unless(b.binary("xor", every, 1), done)
+            run(branch.if_false, blends)
+
     def _branch(self, branch: Branch) -> list[Value]:
-        """Each arm runs if any lane takes it."""
-        b, condition = self.b, self.values[branch.condition]
+        b, condition = self.b, self._get(branch.condition)
         lanes = self.lanes if branch.node.varies & _BY_LANE else 1
         variables = [b.variable(constant(_ELEMENTS[each.type], 0, lanes)) for each in branch.if_true.results]
-        with b.block() as done:
-            with b.when(b.reduce("or", condition)):
-                for variable, value in zip(variables, self._scoped(branch.if_true), strict=True):
-                    b.set(variable, value)
-                b.leave_unless(b.binary("xor", b.reduce("and", condition), 1), done)
-            for variable, value in zip(variables, self._scoped(branch.if_false), strict=True):
-                b.set(variable, b.select(condition, b.get(variable), value) if condition.lanes > 1 else value)
+
+        def run(arm: Arm, blend: bool) -> None:
+            for variable, value in zip(variables, self._scoped(arm), strict=True):
+                b.set(variable, b.select(condition, b.get(variable), value) if blend else value)
+
+        self._either(branch, b.reduce("or", condition), b.reduce("and", condition), run)
         return [b.get(variable) for variable in variables]
+
+    def _staged_branch(self, branch: Branch) -> list[Value]:
+        """A branch that a whole stretch takes together, so that its arms can have stages."""
+        b, stages = self.b, self.stages
+        some = every = self.values[branch.condition][0]
+        if branch.condition.varies & ~_BY_PASS & ~Varies.ROW:
+            some, every = stages.tally(self._get(branch.condition))
+        stages.close()
+        results = [stages.shared(_ELEMENTS[each.type]) for each in branch.if_true.results]
+
+        def run(arm: Arm, blend: bool) -> None:
+            for result, value in zip(results, self._scoped(arm, staged=True), strict=True):
+                blended = b.select(self._get(branch.condition), stages.get(result), value) if blend else value
+                stages.set(result, blended)
+            stages.close()
+
+        self._either(branch, some, every, run)
+        return results
 
     def _loop(self, loop: Loop) -> list[Value]:
         """It runs until every lane is done; a lane that is done keeps its values."""
-        b, count = self.b, self.values[loop.count]
-        variables = [b.variable(b.spread(self.values[first], self.lanes)) for first in loop.first]
+        b, count = self.b, self._get(loop.count)
+        variables = [b.variable(b.spread(self._get(first), self.lanes)) for first in loop.first]
         running = b.variable(constant("i1", 1, self.lanes))
         in_step = count.lanes == 1 and loop.stop.op is Op.CONST and not loop.stop.attr
         outer = dict(self.loops)
@@ -242,3 +254,7 @@ class _KernelWriter:
                 b.set(variable, value)
         self.loops = outer
         return [b.get(variable) for variable in variables]
+
+
+def _has_gather(branch: Branch) -> bool:
+    return any(_gathers(node) for node, _ in guarded([branch]))

@@ -41,7 +41,32 @@ class Memory:
         row = b.offset(b.offset(self.base, self.planes[plane]), self.offset(constant("i32", 0), y))
         return b.offset(row, b.binary("mul nsw", b.cast("sext", x, "i64"), b.cast("sext", self.step, "i64")))
 
+    def load_run(self, address: Value, size: int) -> Value:
+        """`size` bytes. A whole register with the rest masked off shuffles in one step, and parts do not."""
+        b = self.b
+        if not self._masks(size):
+            return b.load("i8", size, address)
+        nothing = constant("i8", 0, 64)
+        name, mask = "llvm.masked.load.v64i8.p0", _first(size)
+        b.declarations[f"declare <64 x i8> @{name}(ptr, i32, <64 x i1>, <64 x i8>)"] = None
+        return b.effect("i8", 64, f"call <64 x i8> @{name}({address}, i32 1, {mask}, {nothing})")
+
+    def store_run(self, run: Value, address: Value) -> None:
+        b = self.b
+        if not self._masks(run.lanes):
+            return b.store(run, address)
+        name, whole = "llvm.masked.store.v64i8.p0", b.shuffle([run], [i % run.lanes for i in range(64)])
+        b.declarations[f"declare void @{name}(<64 x i8>, ptr, i32, <64 x i1>)"] = None
+        return b.do(f"call void @{name}({whole}, {address}, i32 1, {_first(run.lanes)})")
+
+    def _masks(self, size: int) -> bool:
+        return size == 48 and self.target.has("avx512vbmi")
+
     def holds(self, x: Value, count: int) -> Value:
         """Whether `count` whole texels from column `x` lie inside a row."""
         starts = self.b.intrinsic("smax", self.b.add(self.width, 1 - count - self.format.clipped), 0)
         return self.b.binary("icmp ult", x, starts)
+
+
+def _first(count: int) -> Value:
+    return Value("i1", 64, f"<{', '.join(f'i1 {int(lane < count)}' for lane in range(64))}>")

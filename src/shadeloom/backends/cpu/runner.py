@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import ctypes
 import struct
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from functools import lru_cache
 
 import numpy as np
@@ -143,16 +143,22 @@ class _Workspace:
             width, height, needed = layout[3 * index : 3 * index + 3]
             if needed:
                 work, before = width * height * cost, len(tasks)
-                rows = -(-height // max(1, min(work // _WORK_FOR_A_TASK, 24 * thread_count())))
-                for top in range(0, height, rows):
-                    tasks.append(
-                        Task(kernel.address, places.ctypes.data, top, min(top + rows, height), before)
-                    )
+                bands = _bands(height, -(-_WORK_FOR_A_TASK // (width * cost)))
+                tasks += [Task(kernel.address, places.ctypes.data, *band, before) for band in bands]
                 total += work
         self.job = Job(
             tasks, self.block.ctypes.data, max(1, min(thread_count(), total // (3 * _WORK_FOR_A_TASK)))
         )
         self.layout = layout
+
+
+def _bands(height: int, fewest_rows: int) -> Iterator[tuple[int, int]]:
+    """Tall ones first, whose neighbouring rows stay in one core's cache, then short ones to even out."""
+    top = 0
+    while top < height:
+        end = min(top + max((height - top) // (2 * thread_count()), fewest_rows), height)
+        yield top, end
+        top = end
 
 
 def _buffer_shape(layout: tuple[int, ...], channels: int) -> tuple[int, ...]:

@@ -39,7 +39,7 @@ class Writer(Memory):
             if len(ours) < size:  # the rest of each texel stays as it is
                 picks = [i if i % size in ours else i + run.lanes for i in range(run.lanes)]
                 run = b.shuffle([run, b.load("i8", run.lanes, address)], picks)
-            b.store(run, address)
+            self.store_run(run, address)
 
     def _one_by_one(self, x: Value, y: Value, runs: dict[int, Value]) -> None:
         b = self.b

@@ -20,7 +20,7 @@ def words_from_run(b: Builder, run: Value, texel_bytes: int, lanes: int, stride:
         ]
         run, pitch = b.shuffle([run], picks), 4 * count
     flat = b.cast("bitcast", run, "i32")
-    return [b.shuffle([flat], range(word, flat.lanes, pitch // 4)) for word in range(count)]
+    return [b.shuffle([flat], range(word, lanes * pitch // 4, pitch // 4)) for word in range(count)]
 
 
 def run_from_words(b: Builder, words: list[Value], texel_bytes: int) -> Value:

@@ -73,7 +73,12 @@ def with_ocio(transform, frame, out, pool):
 def single_effects(frame, name, pool):
     out, channels = np.empty_like(frame), frame.shape[2]
     picture = Image.fromarray(frame)
-    surface = pygame.image.frombuffer(frame.copy(), picture.size, picture.mode)
+    surface = pygame.image.frombuffer(out, picture.size, picture.mode)
+
+    def on_surface(effect, amount):
+        """PygameShader works in place, and repeating it would soon leave a flat picture."""
+        np.copyto(out, frame)
+        effect(surface, amount)
 
     def compare(title, effect, peers):
         versus(f"{title}, {name}", partial(effect.apply, frame, out), peers, 2)
@@ -94,7 +99,7 @@ def single_effects(frame, name, pool):
             "cv2.transform": partial(cv2.transform, frame, matrix, out),
             "OpenColorIO": with_ocio(affine, frame, out, pool),
             "Pillow": partial(picture.point, table[0].T.ravel().tolist()),
-            "PygameShader": partial(pygame_shader.brightness, surface, 0.05),
+            "PygameShader": partial(on_surface, pygame_shader.brightness, 0.05),
         },
     )
 
@@ -111,12 +116,12 @@ def single_effects(frame, name, pool):
         {
             "OpenCV": opencv_hsv,
             "Pillow": lambda: picture.convert("HSV").point(turn[0].T.ravel().tolist()).convert("RGB"),
-            "PygameShader": partial(pygame_shader.hsv_effect, surface, 20 / 360),
+            "PygameShader": partial(on_surface, pygame_shader.hsv_effect, 20 / 360),
         },
     )
 
     lut = inputs.film_lut()
-    cube = ocio.Lut3DTransform(len(lut), ocio.INTERP_TETRAHEDRAL)
+    cube = ocio.Lut3DTransform(len(lut), interpolation=ocio.INTERP_TETRAHEDRAL)
     cube.setData(lut.ravel())
     pillow_lut = ImageFilter.Color3DLUT(len(lut), lut.transpose(2, 1, 0, 3).copy())
     compare(

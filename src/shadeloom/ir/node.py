@@ -57,7 +57,7 @@ class Op(IntEnum):
     FROM_BITS = auto()
 
     PICK = auto()  # (tuple); attr: which result
-    BRANCH = auto()  # (condition, *results if true, *results if false), lazy; attr: is it a shortcut
+    BRANCH = auto()  # (condition, *results if true, *results if false), lazy; attr: a Fork
     LOOP = auto()  # (count, stop, *first values, *next values); attr: nesting depth
     INDEX = auto()  # attr: the depth of its loop
     CARRIED = auto()  # attr: (the depth of its loop, which value)
@@ -71,6 +71,14 @@ class Op(IntEnum):
     LOOKUP = auto()  # (table, index), clamped: four numbers
 
     FIRST_X = auto()  # the first column of the pixels that a CPU computes together
+
+
+class Fork(IntEnum):
+    """What a back end may assume of a branch."""
+
+    PLAIN = auto()
+    SHORTCUT = auto()  # its second arm is right everywhere
+    SETTLED = auto()  # its condition is uniform and hardly ever changes, so it may be compiled in
 
 
 class Splatting(NamedTuple):

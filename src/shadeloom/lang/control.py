@@ -7,7 +7,7 @@ from typing import Any, TypeVar
 
 from shadeloom.errors import TraceError
 from shadeloom.ir import Node, Op, Type, const, make, pick
-from shadeloom.ir.node import intern
+from shadeloom.ir.node import Fork, intern
 from shadeloom.lang.functions import clamp
 from shadeloom.lang.types import Bool, Int
 from shadeloom.lang.values import as_value, describe, from_nodes, unify
@@ -65,7 +65,7 @@ def branch(condition: Bool | bool, if_true: Callable[[], State], if_false: Calla
     Each gives a value or a tuple of them. Where the condition depends on parameters alone, whole
     passes that only the other side reads are skipped.
     """
-    return _branch(condition, if_true, if_false, is_shortcut=False)
+    return fork(condition, if_true, if_false, Fork.PLAIN)
 
 
 def shortcut(condition: Bool | bool, quick: Callable[[], State], general: Callable[[], State]) -> State:
@@ -73,11 +73,11 @@ def shortcut(condition: Bool | bool, quick: Callable[[], State], general: Callab
 
     A run of pixels then takes one side together, which costs less than taking both.
     """
-    return _branch(condition, quick, general, is_shortcut=True)
+    return fork(condition, quick, general, Fork.SHORTCUT)
 
 
-def _branch(
-    condition: Bool | bool, if_true: Callable[[], State], if_false: Callable[[], State], *, is_shortcut: bool
+def fork(
+    condition: Bool | bool, if_true: Callable[[], State], if_false: Callable[[], State], how: Fork
 ) -> State:
     test = _condition(condition)
     if not (callable(if_true) and callable(if_false)):
@@ -85,7 +85,7 @@ def _branch(
     if test.op is Op.CONST:
         return if_true() if test.attr else if_false()
     yes, no = _match(if_true(), if_false())
-    return _results(make(Op.BRANCH, test, *_flatten(yes), *_flatten(no), attr=is_shortcut), yes)  # type: ignore[no-any-return]
+    return _results(make(Op.BRANCH, test, *_flatten(yes), *_flatten(no), attr=how), yes)  # type: ignore[no-any-return]
 
 
 def loop(

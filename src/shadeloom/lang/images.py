@@ -7,9 +7,10 @@ from dataclasses import dataclass, replace
 
 from shadeloom.errors import TraceError
 from shadeloom.ir import Node, Op, Type, Varies, const, make, pick
+from shadeloom.ir.node import Fork
 from shadeloom.lang import functions as f
 from shadeloom.lang import sampling
-from shadeloom.lang.control import branch, loop_depth
+from shadeloom.lang.control import branch, fork, loop_depth
 from shadeloom.lang.pixel import CENTER, Pixel, current_pixel, standing_at
 from shadeloom.lang.sampling import Edge, Filter
 from shadeloom.lang.types import Bool, Int, IVec2, Vec2, Vec4
@@ -53,10 +54,11 @@ class Image:
         sampling.check_choices(filter, edge)
         if not (pixel.on_grid and uv.nodes == pixel.uv.nodes):
             return self.at(uv * self.size, filter=filter, edge=edge)
-        return branch(
+        return fork(
             self.dimensions == f.ivec2(pixel.size),
             lambda: self._texels(make(Op.HERE, self.node), 1)[0] * (1 / self.white),
             lambda: self._stretchable().at(uv * self.size, filter=filter, edge=edge),
+            Fork.SETTLED,
         )
 
     def _stretchable(self) -> Image:

@@ -84,14 +84,14 @@ class Grade:
 
 def _tetrahedral(table: Table, corner: Float, steps: Vec3, share: Vec3) -> Vec3:
     """Walks from the cell's darkest corner to its brightest, along the largest share first."""
-    r, g, b = share
+    r, g, b = share.r, share.g, share.b
     most, least = f.max(r, g, b), f.min(r, g, b)
     middle = f.max(f.min(r, g), f.min(f.max(r, g), b))
     first, step = f.to_int(corner), f.ivec3(steps)
     last = first + (step.x + step.y + step.z)
     # A tie gives the corner in question no weight, so either axis will do.
-    second = first + f.where(r == most, step.x, f.where(g == most, step.y, step.z))
-    third = last - f.where(b == least, step.z, f.where(g == least, step.y, step.x))
+    second: Int = first + f.where(r == most, step.x, f.where(g == most, step.y, step.z))
+    third: Int = last - f.where(b == least, step.z, f.where(g == least, step.y, step.x))
     return (
         table[first].rgb * (1 - most)
         + table[second].rgb * (most - middle)

@@ -8,7 +8,7 @@ from shadeloom.ir import Op
 from shadeloom.ir.zero import certainly_zero
 from shadeloom.lang import functions as f
 from shadeloom.lang import sampling
-from shadeloom.lang.control import branch, shortcut
+from shadeloom.lang.control import shortcut
 from shadeloom.lang.images import Image, image
 from shadeloom.lang.pixel import CENTER, Pixel, standing_at
 from shadeloom.lang.sampling import Edge, Filter
@@ -40,7 +40,7 @@ def _read(source: Image, moves: tuple[tuple[Move, Edge], ...], filter: Filter, p
     """Where the parameters alone show that nothing moves, no other pixel is read, or even stored."""
     shifts = (node for move, _ in moves for node in _shift(move, pixel).nodes)
     still = Bool(fold(Op.AND, map(certainly_zero, shifts)))
-    return branch(still, lambda: source.here, lambda: _moved(source, moves, filter, pixel))
+    return shortcut(still, lambda: source.here, lambda: _moved(source, moves, filter, pixel))
 
 
 def _moved(source: Image, moves: tuple[tuple[Move, Edge], ...], filter: Filter, pixel: Pixel) -> Vec4:

@@ -15,7 +15,7 @@ _FREE = (Op.CONST, Op.PARAM, Op.INPUT, Op.PICK, Op.X, Op.Y)
 def explain(look: Any, frame: Any, backend: str, code: bool) -> str:
     views: list[View] = []
     frame = np.empty((1080, 1920, 4), np.uint8) if frame is None else frame
-    program, _, layout, _, target = bind(look, frame, None, 0.0, backend, views)
+    program, uniforms, layout, _, target = bind(look, frame, None, 0.0, backend, views)
     plan = program.plan
 
     def name(image: int) -> str:
@@ -46,6 +46,6 @@ def explain(look: Any, frame: Any, backend: str, code: bool) -> str:
             f"{len(nodes) - reads} operations, {reads} reads, {len(each.uniforms)} uniforms"
         )
     if code:
-        for text in dict.fromkeys(program.backend.code(plan, program.formats, target.format)):
+        for text in dict.fromkeys(program.backend.code(plan, program.formats, target.format, uniforms)):
             lines += ["", text]
     return "\n".join(lines)

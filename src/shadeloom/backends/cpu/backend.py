@@ -20,5 +20,7 @@ def describe() -> str:
     return f"{target.host().cpu}, {target.host().lanes} lanes, {thread_count()} threads"
 
 
-def code(plan: BinnedPlan, formats: Sequence[PixelFormat], out: PixelFormat) -> list[str]:
+def code(
+    plan: BinnedPlan, formats: Sequence[PixelFormat], out: PixelFormat, uniforms: Sequence[float]
+) -> list[str]:
     return [kernel_text(*signature, target.host()) for signature in signatures(plan, formats, out)]

@@ -19,6 +19,7 @@ from shadeloom.compiler.plan import Kernel
 from shadeloom.compiler.schedule import Arm, Branch, Loop, Step, guarded, schedule
 from shadeloom.frames.view import PixelFormat
 from shadeloom.ir import Node, Op, Type, Varies, walk
+from shadeloom.ir.node import Fork
 
 _ELEMENTS = {Type.FLOAT: "float", Type.INT: "i32", Type.BOOL: "i1"}
 _FROM_DOUBLE = {Type.FLOAT: "fptrunc", Type.INT: "fptosi", Type.BOOL: "fptoui"}
@@ -196,7 +197,9 @@ class _KernelWriter:
     def _either(self, branch: Branch, some: Value, every: Value, run: Callable[[Arm, bool], None]) -> None:
         """Each arm runs if any lane takes it, and the second then blends; a shortcut needs them all."""
         b = self.b
-        blends = bool(branch.condition.varies & (_BY_LANE | Varies.SPAN)) and not branch.node.attr
+        blends = (
+            bool(branch.condition.varies & (_BY_LANE | Varies.SPAN)) and branch.node.attr is not Fork.SHORTCUT
+        )
         with b.block() as done:
             with b.when(some if blends else every):
                 run(branch.if_true, False)

@@ -3,14 +3,15 @@
 from collections.abc import Sequence
 
 from shadeloom.backends.gl import contexts, window_system
-from shadeloom.backends.gl.runner import GlRunner, plan_shaders
+from shadeloom.backends.gl.branches import without_shortcuts
+from shadeloom.backends.gl.runner import GlRunner
 from shadeloom.compiler.plan import Plan, make_plan
 from shadeloom.frames.view import PixelFormat
+from shadeloom.ir import Node
 
 NAME = "gl"
 NORMALIZES = True
 
-plan = make_plan
 runner = GlRunner
 
 
@@ -18,5 +19,16 @@ def describe() -> str:
     return contexts.run(lambda device: device.name, hosted=window_system.current() is not None, units=0)
 
 
-def code(plan: Plan, formats: Sequence[PixelFormat], out: PixelFormat) -> list[str]:
-    return [text for each in plan_shaders(plan, formats, out) for text in (each.vertex, each.fragment)]
+def plan(result: Node, inputs: int) -> Plan:
+    return make_plan(without_shortcuts(result), inputs)
+
+
+def code(
+    plan: Plan, formats: Sequence[PixelFormat], out: PixelFormat, uniforms: Sequence[float]
+) -> list[str]:
+    compiled = GlRunner(plan, formats, out)
+    found = (
+        compiled.shaders(i, [uniforms[place] for place in each.uniforms])
+        for i, each in enumerate(plan.passes)
+    )
+    return [text for each in found for text in (each.vertex, each.fragment)]

@@ -11,37 +11,41 @@ import numpy as np
 
 from shadeloom.backends.buffers import assign_buffers
 from shadeloom.backends.gl import contexts, hosted, transfer
+from shadeloom.backends.gl.branches import settled_uniforms, specialized
 from shadeloom.backends.gl.device import Device, Sheet, TextureSpec
 from shadeloom.backends.gl.glsl import Shaders, shaders
 from shadeloom.backends.gl.raw import Gl
 from shadeloom.backends.gl.transfer import Lend
-from shadeloom.compiler.plan import Plan
+from shadeloom.compiler.plan import Kernel, Plan
 from shadeloom.errors import BackendError
 from shadeloom.frames.view import PixelFormat, View, packed_format
 
 _STORED = packed_format("float32", 4)
 _BLENDS = {"add": (moderngl.ONE, moderngl.ONE), "over": (moderngl.ONE, moderngl.ONE_MINUS_SRC_ALPHA)}
-_shaders = lru_cache(maxsize=512)(shaders)
 
 # A texture's name, and its size as the kernel sees it: a table is one long row.
 Bound = tuple[int, tuple[int, int]]
 
 
-def plan_shaders(plan: Plan, formats: Sequence[PixelFormat], out: PixelFormat) -> list[Shaders]:
-    return [
-        _shaders(
-            each.kernel,
-            tuple(formats[image] if image < plan.inputs else _STORED for image in each.images),
-            out if each is plan.passes[-1] else None,
-        )
-        for each in plan.passes
-    ]
+@lru_cache(maxsize=512)
+def _shaders(
+    kernel: Kernel,
+    formats: tuple[PixelFormat, ...],
+    out: PixelFormat | None,
+    settled: tuple[tuple[int, bool], ...],
+) -> Shaders:
+    return shaders(specialized(kernel, dict(settled)), formats, out)
 
 
 class GlRunner:
     def __init__(self, plan: Plan, formats: Sequence[PixelFormat], out: PixelFormat) -> None:
         self.plan = plan
-        self.shaders = plan_shaders(plan, formats, out)
+        self.formats = [
+            tuple(formats[image] if image < plan.inputs else _STORED for image in each.images)
+            for each in plan.passes
+        ]
+        self.out = out
+        self.settled = [settled_uniforms(each.kernel) for each in plan.passes]
         self.hosted = out.on_gpu or any(format.on_gpu for format in formats)
         self.units = max(len(each.images) for each in plan.passes)
 
@@ -111,6 +115,12 @@ class GlRunner:
             if not (out.format.on_gpu or rehearsal):
                 transfer.download(sheet, out)
 
+    def shaders(self, index: int, uniforms: Sequence[float]) -> Shaders:
+        """For a pass, given the values of its own uniforms."""
+        settled = tuple((each, bool(uniforms[each])) for each in self.settled[index])
+        out = self.out if index == len(self.plan.passes) - 1 else None
+        return _shaders(self.plan.passes[index].kernel, self.formats[index], out, settled)
+
     def _spec(self, index: int, layout: tuple[int, ...]) -> TextureSpec:
         kernel = self.plan.passes[index].kernel
         return TextureSpec(
@@ -120,7 +130,7 @@ class GlRunner:
     def _draw_pass(
         self, device: Device, index: int, size: tuple[int, int], uniforms: list[float], images: list[Bound]
     ) -> None:
-        gl, code = device.gl, self.shaders[index]
+        gl, code = device.gl, self.shaders(index, uniforms)
         drawable = device.program(code.vertex, code.fragment)
         feed(device, drawable.program, code, uniforms, images)
         set_uniform(drawable.program, "target", size, np.float32)

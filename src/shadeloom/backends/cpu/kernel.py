@@ -38,7 +38,14 @@ def _encoded(kernel: Kernel, out: PixelFormat) -> tuple[Node | None, ...]:
     channels = lowering.channels_for(kernel.outputs, out)
     if out.white == 1:
         return channels
-    return tuple(lang.clamp(lang.Float(channel) * out.white, 0, out.white).nodes[0] for channel in channels)
+    return tuple(lang.clamp(_scaled(channel, out.white), 0, out.white).nodes[0] for channel in channels)
+
+
+def _scaled(value: Node, factor: float) -> lang.Float:
+    """`x * a + b` is scaled through its uniforms, and stays one instruction."""
+    if value.op is Op.ADD and value.args[1].uniform:
+        return lang.Float(value.args[0]) * factor + lang.Float(value.args[1]) * factor
+    return lang.Float(value) * factor
 
 
 def _gathers(node: Node) -> bool:
@@ -67,6 +74,7 @@ class _KernelWriter:
         self._hoist(roots, _BY_PASS)
         with b.counting(Value("i32", 1, "%first_row"), Value("i32", 1, "%end_row")) as (self.y, _):
             self._hoist(roots, _BY_PASS | Varies.ROW)
+            self._find_rows(roots)
             stretch = self.lanes * VECTORS if any(map(_gathers, walk(roots))) else 2**24
             with b.counting(constant("i32", 0), width, stretch) as (start, _):
                 length = b.intrinsic("smin", b.binary("sub", width, start), stretch)
@@ -93,6 +101,13 @@ class _KernelWriter:
 
         outermost = filter(steady, walk(roots, lambda node: () if steady(node) else node.args))
         self._steps(schedule(outermost, self.values))
+
+    def _find_rows(self, roots: list[Node]) -> None:
+        self.out.rows(self.y)
+        for node in walk(roots):
+            if node.op is Op.HERE or (node.op is Op.FETCH and node.args[2] in self.values):
+                image = self._image(node)
+                image.rows(image.row(self.y if node.op is Op.HERE else self._get(node.args[2])))
 
     def _staged(self, steps: list[Step]) -> None:
         """Each round runs what waits on no gather, and works out addresses for the next round's."""

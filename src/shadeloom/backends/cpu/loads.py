@@ -25,7 +25,7 @@ class Reader(Memory):
         If lane i's x is `first_x + stride * i`, say so: that is a plain load wherever it is inside.
         """
         b = self.b
-        y = self._row(y)
+        y = self.row(y)
         if x.lanes == y.lanes == 1:
             return [each for i in range(count) for each in self._one(b.clamp(b.add(x, i), self.last_x), y)]
         if y.lanes > 1 or self.format.step is None or self.is_table:
@@ -43,12 +43,11 @@ class Reader(Memory):
 
     def read_here(self, first_x: Value, y: Value) -> list[Value]:
         if self.format.padded:  # one of ours, of this pass's size, or a stand-in that no lane will use
-            inside = self.b.clamp(first_x, self.last_x), self.b.clamp(y, self.last_y)
-            return self._decoded(self._run(*inside))
+            return self._decoded(self._run(self.b.intrinsic("smin", first_x, self.last_x), self.row(y)))
         x = self.b.add(first_x, sequence(range(self.lanes)))
         return self.read(x, y, 1, first_x=first_x, stride=1)
 
-    def _row(self, y: Value) -> Value:
+    def row(self, y: Value) -> Value:
         return constant("i32", 0) if self.is_table else self.b.clamp(y, self.last_y)
 
     def _decoded(self, planes: list[list[Value]]) -> list[Value]:
@@ -117,7 +116,7 @@ class Reader(Memory):
 
     def scattered(self, x: Value, y: Value, count: int, stages: Stages) -> Callable[[], list[Value]]:
         """As `read`, in two steps: this works out the addresses, and its result loads, in a later stage."""
-        load = self._scattered(x, self._row(y), count, stages)
+        load = self._scattered(x, self.row(y), count, stages)
         return lambda: [each for texel in load() for each in self._decoded(texel)]
 
     def _scattered(self, x: Value, y: Value, count: int, stages: Stages | None) -> Callable[[], Words]:

@@ -29,6 +29,8 @@ class Memory:
         else:
             self.planes = [constant(self.offset_type, 0)]
             self.places = [(0, offset * item) for offset in format.offsets]
+        for count in (self.lanes, self.lanes + 1):
+            self._starts(count)
 
     def offset(self, x: Value, y: Value) -> Value:
         """Bytes from the base to a texel that is inside the image."""
@@ -38,8 +40,14 @@ class Memory:
 
     def address(self, x: Value, y: Value, plane: int) -> Value:
         b = self.b
-        row = b.offset(b.offset(self.base, self.planes[plane]), self.offset(constant("i32", 0), y))
-        return b.offset(row, b.binary("mul nsw", b.cast("sext", x, "i64"), b.cast("sext", self.step, "i64")))
+        along = b.binary("mul nsw", b.cast("sext", x, "i64"), b.cast("sext", self.step, "i64"))
+        return b.offset(self.rows(y)[plane], along)
+
+    def rows(self, y: Value) -> list[Value]:
+        """Where a row starts in each plane. The builder remembers it, so asking early hoists it."""
+        b = self.b
+        down = b.binary("mul nsw", b.cast("sext", y, self.offset_type), self.pitch)
+        return [b.offset(self.base, b.add(down, plane)) for plane in self.planes]
 
     def load_run(self, address: Value, size: int) -> Value:
         """`size` bytes. A whole register with the rest masked off shuffles in one step, and parts do not."""
@@ -64,8 +72,10 @@ class Memory:
 
     def holds(self, x: Value, count: int) -> Value:
         """Whether `count` whole texels from column `x` lie inside a row."""
-        starts = self.b.intrinsic("smax", self.b.add(self.width, 1 - count - self.format.clipped), 0)
-        return self.b.binary("icmp ult", x, starts)
+        return self.b.binary("icmp ult", x, self._starts(count))
+
+    def _starts(self, count: int) -> Value:
+        return self.b.intrinsic("smax", self.b.add(self.width, 1 - count - self.format.clipped), 0)
 
 
 def _first(count: int) -> Value:

@@ -64,11 +64,9 @@ class Device:
         self._free: list[Sheet] = []  # the longest unused first
         self._kept: dict[int, tuple[weakref.ref[Any], Any]] = {}
         self._busiest = 0, 0
+        self.name = str(context.info["GL_RENDERER"])
+        self.is_software = self.name.startswith("llvmpipe")
         self.spare_framebuffer = gl.ask("GenFramebuffers", 1)  # for drawing on a host's bare texture
-
-    @property
-    def name(self) -> str:
-        return str(self.context.info["GL_RENDERER"])
 
     def program(self, vertex: str, fragment: str) -> moderngl.VertexArray:
         """A linked program, with the empty vertex array that draws it."""

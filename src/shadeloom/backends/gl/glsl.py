@@ -1,16 +1,13 @@
-"""One pass as GLSL 330 core."""
+"""A graph as GLSL 330 core statements."""
 
 import math
 from collections.abc import Sequence
-from typing import NamedTuple
 
 import numpy as np
 
-from shadeloom.backends import lowering
-from shadeloom.compiler.plan import Kernel
 from shadeloom.compiler.statements import StatementWriter
 from shadeloom.frames.view import PixelFormat
-from shadeloom.ir import Node, Op, Type, const
+from shadeloom.ir import Node, Op, Type
 
 TABLE_BITS = 12  # a table is folded into rows of 4,096 entries
 
@@ -54,24 +51,6 @@ _TYPED_RULES = {
     (Op.XOR, Type.BOOL): "{0} != {1}",
 }
 
-_COVER = """#version 330 core
-void main() {
-    gl_Position = vec4(gl_VertexID == 1 ? 3.0 : -1.0, gl_VertexID == 2 ? 3.0 : -1.0, 0.0, 1.0);
-}
-"""
-
-_BOXES = """#version 330 core
-uniform sampler2D image0;
-uniform vec2 target;
-flat out int record;
-void main() {{
-    record = gl_InstanceID * {entries};
-    vec4 box = texelFetch(image0, ivec2(record & {mask}, record >> {bits}), 0);
-    vec2 corner = vec2((gl_VertexID & 1) == 0 ? box.x : box.z, gl_VertexID < 2 ? box.y : box.w);
-    gl_Position = vec4(clamp(corner / target, 0.0, 1.0) * 2.0 - 1.0, 0.0, 1.0);
-}}
-"""
-
 
 def literal(value: float) -> str:
     if isinstance(value, bool):
@@ -100,16 +79,20 @@ class GlslWriter(StatementWriter):
         self.floats: dict[int, int] = {}  # the place in its array of each of the kernel's uniforms
         self.ints: dict[int, int] = {}
 
+    def arrays(self) -> list[tuple[str, str, int]]:
+        """The type, name and length of each array of uniforms that the body needs."""
+        lengths = -(-len(self.floats) // 4), -(-len(self.ints) // 4), len(self.formats)
+        every = zip(("vec4", "ivec4", "ivec2"), ("floats", "ints", "last"), lengths, strict=True)
+        return [array for array in every if array[2]]
+
     def uniform_declarations(self) -> list[str]:
-        arrays = (
-            ("vec4 floats", -(-len(self.floats) // 4)),
-            ("ivec4 ints", -(-len(self.ints) // 4)),
-            ("ivec2 last", len(self.formats)),
-        )
         return [
-            *(f"uniform {name}[{length}];" for name, length in arrays if length),
-            *(f"uniform sampler2D image{index};" for index in range(len(self.formats))),
+            *(f"uniform {type} {name}[{length}];" for type, name, length in self.arrays()),
+            *self.samplers(),
         ]
+
+    def samplers(self) -> list[str]:
+        return [f"uniform sampler2D image{index};" for index in range(len(self.formats))]
 
     def declaration(self, type: Type, name: str, value: str | None) -> str:
         return f"{_TYPES[type]} {name}{'' if value is None else f' = {value}'};"
@@ -151,40 +134,3 @@ class GlslWriter(StatementWriter):
 def component_order(format: PixelFormat) -> tuple[int, ...]:
     """Which component of a texture holds each channel. Packed pixels are uploaded as they lie."""
     return format.offsets or tuple(range(format.channels))
-
-
-class Shaders(NamedTuple):
-    vertex: str
-    fragment: str
-    floats: tuple[int, ...]  # which of the kernel's uniforms fill each array
-    ints: tuple[int, ...]
-
-
-def shaders(kernel: Kernel, formats: Sequence[PixelFormat], out: PixelFormat | None) -> Shaders:
-    """`out` is None for a pass that draws into a buffer of ours."""
-    components = list(kernel.outputs)
-    if out:
-        components = [None, None, None, const(1.0)]
-        for offset, channel in zip(
-            component_order(out), lowering.channels_for(kernel.outputs, out), strict=True
-        ):
-            components[offset] = channel
-    writer = GlslWriter(formats)
-    color = writer.compute(each or const(0.0) for each in lowering.expand(components, lowering.SRGB))
-    row = "int(target.y) - 1 - int(gl_FragCoord.y)" if out and out.on_gpu else "gl_FragCoord.y"
-    fragment = [
-        "#version 330 core",
-        *writer.uniform_declarations(),
-        "uniform vec2 target;",
-        *["flat in int record;"] * bool(kernel.splatting),
-        "out vec4 color;",
-        "void main() {",
-        f"    ivec2 pixel = ivec2(gl_FragCoord.x, {row});",
-        *writer.lines,
-        f"    color = vec4({', '.join(color)});",
-        "}\n",
-    ]
-    vertex = _COVER
-    if kernel.splatting:
-        vertex = _BOXES.format(entries=kernel.splatting.entries, mask=2**TABLE_BITS - 1, bits=TABLE_BITS)
-    return Shaders(vertex, "\n".join(fragment), tuple(writer.floats), tuple(writer.ints))

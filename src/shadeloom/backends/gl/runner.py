@@ -13,8 +13,8 @@ from shadeloom.backends.buffers import assign_buffers
 from shadeloom.backends.gl import contexts, hosted, transfer
 from shadeloom.backends.gl.branches import settled_uniforms, specialized
 from shadeloom.backends.gl.device import Device, Sheet, TextureSpec
-from shadeloom.backends.gl.glsl import Shaders, shaders
 from shadeloom.backends.gl.raw import Gl
+from shadeloom.backends.gl.shaders import Shaders, shaders
 from shadeloom.backends.gl.transfer import Lend
 from shadeloom.compiler.plan import Kernel, Plan
 from shadeloom.errors import BackendError
@@ -33,8 +33,9 @@ def _shaders(
     formats: tuple[PixelFormat, ...],
     out: PixelFormat | None,
     settled: tuple[tuple[int, bool], ...],
+    relay: bool,
 ) -> Shaders:
-    return shaders(specialized(kernel, dict(settled)), formats, out)
+    return shaders(specialized(kernel, dict(settled)), formats, out, relay=relay)
 
 
 class GlRunner:
@@ -115,11 +116,11 @@ class GlRunner:
             if not (out.format.on_gpu or rehearsal):
                 transfer.download(sheet, out)
 
-    def shaders(self, index: int, uniforms: Sequence[float]) -> Shaders:
+    def shaders(self, index: int, uniforms: Sequence[float], *, relay: bool = False) -> Shaders:
         """For a pass, given the values of its own uniforms."""
         settled = tuple((each, bool(uniforms[each])) for each in self.settled[index])
         out = self.out if index == len(self.plan.passes) - 1 else None
-        return _shaders(self.plan.passes[index].kernel, self.formats[index], out, settled)
+        return _shaders(self.plan.passes[index].kernel, self.formats[index], out, settled, relay)
 
     def _spec(self, index: int, layout: tuple[int, ...]) -> TextureSpec:
         kernel = self.plan.passes[index].kernel
@@ -130,7 +131,7 @@ class GlRunner:
     def _draw_pass(
         self, device: Device, index: int, size: tuple[int, int], uniforms: list[float], images: list[Bound]
     ) -> None:
-        gl, code = device.gl, self.shaders(index, uniforms)
+        gl, code = device.gl, self.shaders(index, uniforms, relay=device.is_software)
         drawable = device.program(code.vertex, code.fragment)
         feed(device, drawable.program, code, uniforms, images)
         set_uniform(drawable.program, "target", size, np.float32)

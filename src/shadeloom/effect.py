@@ -219,6 +219,10 @@ class Chain(Effect):
         return f"Chain({', '.join([*map(repr, self.effects), *['enabled=False'] * (not self.enabled)])})"
 
     def __eq__(self, other: object) -> bool:
-        if isinstance(other, Chain):
-            return self.enabled == other.enabled and same(self.effects, other.effects)
-        return self.enabled and len(self.effects) == 1 and self.effects[0] == other
+        if self.enabled and len(self.effects) == 1:
+            return self.effects[0] == other
+        if isinstance(other, Chain) and other.enabled and len(other.effects) == 1:
+            return self == other.effects[0]
+        return (
+            isinstance(other, Chain) and self.enabled == other.enabled and same(self.effects, other.effects)
+        )

@@ -74,7 +74,9 @@ def new_like(surface: Surface, source: View, size: tuple[int, int]) -> Surface:
     if _direct_format(surface) is None:
         result = make(size, _SRCALPHA, 32, _RGBA_MASKS)
     else:
-        result = make(size, _SRCALPHA if source.format.channels == 4 else 0, surface)
+        result = make(
+            size, _SRCALPHA if source.format.channels == 4 else 0, surface.get_bitsize(), surface.get_masks()
+        )
     if (opacity := surface.get_alpha()) not in (None, 255):
         result.set_alpha(opacity)
     return result

@@ -4,6 +4,7 @@ from typing import Any
 
 import numpy as np
 
+from shadeloom.backends.buffers import assign_buffers
 from shadeloom.compiler.plan import READS
 from shadeloom.frames.view import View
 from shadeloom.ir import Op, walk
@@ -20,7 +21,7 @@ def explain(look: Any, frame: Any, backend: str, code: bool) -> str:
 
     def name(image: int) -> str:
         if image >= plan.inputs:
-            return f"buffer {image - plan.inputs + 1}"
+            return f"buffer {buffers[image - plan.inputs] + 1}" if image - plan.inputs in buffers else ""
         return "tiles" if image >= len(views) - 1 else f"input {image}" if image else "frame"
 
     lines = [
@@ -32,7 +33,9 @@ def explain(look: Any, frame: Any, backend: str, code: bool) -> str:
         ),
     ]
     needed = sum(layout[2::3])
-    lines.append(f"{needed} pass{'es' * (needed != 1)}, {needed - 1} buffer{'s' * (needed != 2)}")
+    buffers = assign_buffers(plan, layout, lambda _: None)
+    count = len(set(buffers.values()))
+    lines.append(f"{needed} pass{'es' * (needed != 1)}, {count} buffer{'s' * (count != 1)}")
     for index, each in enumerate(plan.passes):
         width, height, is_needed = layout[3 * index : 3 * index + 3]
         if not is_needed:
@@ -41,8 +44,9 @@ def explain(look: Any, frame: Any, backend: str, code: bool) -> str:
         reads = sum(node.op in READS for node in nodes)
         last = each is plan.passes[-1]
         result = f"result, {target.format}" if last else f"{name(plan.inputs + index)}, float32"
+        sources = ", ".join(filter(None, map(name, each.images))) or "nothing"
         lines.append(
-            f"  {', '.join(map(name, each.images)) or 'nothing'} -> {result}, {width}x{height}: "
+            f"  {sources} -> {result}, {width}x{height}: "
             f"{len(nodes) - reads} operations, {reads} reads, {len(each.uniforms)} uniforms"
         )
     if code:

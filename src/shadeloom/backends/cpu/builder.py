@@ -67,6 +67,7 @@ class Builder:
     """One function. Scalars and Python numbers are broadcast to match their fellow operands."""
 
     def __init__(self, name: str, parameters: str, returns: str = "void") -> None:
+        self._name = name
         self._header = f"define {returns} @{name}({parameters}) nounwind {{"
         self._stack_slots: list[str] = []
         self._lines: list[str] = []
@@ -78,7 +79,7 @@ class Builder:
     def text(self, result: Value | None = None) -> str:
         body = [*self._stack_slots, *chain(*self._pieces), f"  ret {result or 'void'}", "}"]
         weights = '!0 = !{!"branch_weights", i32 1000, i32 1}'
-        return "\n".join([*self.declarations, self._header, *body, weights])
+        return "\n".join([f"; {self._name}", *self.declarations, self._header, *body, weights])
 
     def do(self, instruction: str) -> None:
         self._lines.append(f"  {instruction}")

@@ -82,7 +82,7 @@ class CpuRunner:
             read = geometries[slot]
             in_step = read == drawn and inputs[slot].format is out.format
             if (scattered is not None and uniforms[scattered]) if in_step else overlap(read, drawn):
-                geometries[slot] = space.snapshot(slot, read)
+                geometries[slot] = space.snapshot(slot, inputs[slot])
         self.header.pack_into(space.block.data, 0, *uniforms, *sum(geometries, ()), *drawn)
         space.job.run()
         self._idle.append(space)
@@ -112,12 +112,21 @@ class _Workspace:
             held = self._memory[key] = np.empty(size + 64, np.uint8)
         return -(-held.ctypes.data // 64) * 64
 
-    def snapshot(self, slot: int, read: Geometry) -> Geometry:
+    def snapshot(self, slot: int, view: View) -> Geometry:
         """A copy of an input that the last pass would draw over while it reads it."""
-        address, *layout, low, high = read
-        copy = self._room(-1 - slot, high - low)
-        ctypes.memmove(copy, address + low, high - low)
-        return (copy - low, *layout, low, high)  # type: ignore[return-value]
+        address, width, height, pitch, step, plane, low, high = view.geometry
+        if high - low <= 64 * width * height and abs(pitch) * (height - 1) <= 2 * abs(step) * width * height:
+            copy = self._room(-1 - slot, high - low)
+            ctypes.memmove(copy, address + low, high - low)
+            return copy - low, width, height, pitch, step, plane, low, high
+        # A small part of a large image: leave out what lies between its rows.
+        format = view.format
+        step = (format.step or 1) * format.itemsize
+        plane = width * height * step
+        size = plane * (1 if format.offsets else format.channels)
+        geometry = self._room(-1 - slot, size), width, height, width * step, step, plane, 0, size
+        np.copyto(View(format, geometry, None).as_array(), view.as_array())
+        return geometry
 
     def lay_out(self, layout: tuple[int, ...]) -> None:
         self.layout = ()

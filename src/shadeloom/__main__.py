@@ -1,0 +1,3 @@
+from shadeloom.cli import main
+
+main()

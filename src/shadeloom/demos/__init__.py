@@ -1,0 +1,1 @@
+"""Scenes that the project draws for itself, to show the effects on."""

@@ -1,34 +1,24 @@
 """Shader effects written once in Python, fused and compiled for the CPU and the GPU."""
 
-from shadeloom import fx, lang
-from shadeloom.data.gradient import Gradient
-from shadeloom.data.palette import Palette
-from shadeloom.effect import EDGE, FILTER, Chain, Effect
-from shadeloom.errors import Error
-from shadeloom.formats.images import load_image
-from shadeloom.frames.gpu import Screen
-from shadeloom.images import save_image
-from shadeloom.looks import parse_look
-from shadeloom.params.declare import Color, Colors, Grading, Map, Picture, param
-
-__all__ = [
-    "EDGE",
-    "FILTER",
-    "Chain",
-    "Color",
-    "Colors",
-    "Effect",
-    "Error",
-    "Gradient",
-    "Grading",
-    "Map",
-    "Palette",
-    "Picture",
-    "Screen",
-    "fx",
-    "lang",
-    "load_image",
-    "param",
-    "parse_look",
-    "save_image",
-]
+from shadeloom import fx as fx
+from shadeloom import lang as lang
+from shadeloom.assets import *  # noqa: F403
+from shadeloom.canvas import *  # noqa: F403
+from shadeloom.data.gradient import Gradient as Gradient
+from shadeloom.data.palette import Palette as Palette
+from shadeloom.effect import EDGE as EDGE
+from shadeloom.effect import FILTER as FILTER
+from shadeloom.effect import Chain as Chain
+from shadeloom.effect import Effect as Effect
+from shadeloom.errors import Error as Error
+from shadeloom.formats.images import load_image as load_image
+from shadeloom.frames.gpu import Screen as Screen
+from shadeloom.images import save_image as save_image
+from shadeloom.jobs import *  # noqa: F403
+from shadeloom.looks import parse_look as parse_look
+from shadeloom.params.declare import Color as Color
+from shadeloom.params.declare import Colors as Colors
+from shadeloom.params.declare import Grading as Grading
+from shadeloom.params.declare import Map as Map
+from shadeloom.params.declare import Picture as Picture
+from shadeloom.params.declare import param as param

@@ -22,7 +22,7 @@ def known_effects() -> dict[str, type[Effect]]:
             yield subclass
             yield from family(subclass)
 
-    built_in = {name: each for name in fx.__all__ if isinstance(each := getattr(fx, name), type)}
+    built_in = {name: each for name, each in vars(fx).items() if isinstance(each, type)}
     return {cls.__name__: cls for cls in family(Effect) if not cls.__name__.startswith("_")} | built_in
 
 

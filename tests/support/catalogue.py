@@ -7,7 +7,7 @@ from shadeloom.params.declare import REQUIRED
 from support import reference, smooth
 
 EFFECTS = [
-    each for name in fx.__all__ if isinstance(each := getattr(fx, name), type) and issubclass(each, sl.Effect)
+    each for name in dir(fx) if isinstance(each := getattr(fx, name), type) and issubclass(each, sl.Effect)
 ]
 
 _BY_KIND = {

@@ -1,10 +1,11 @@
 """The `shadeloom` command."""
 
+import importlib
+import pkgutil
 import sys
 
 import typer
 
-from shadeloom.cli import apply, demo, doctor, effects, explain
 from shadeloom.cli.terminal import printable
 from shadeloom.errors import Error
 
@@ -14,8 +15,9 @@ app = typer.Typer(
     add_completion=False,
     pretty_exceptions_enable=False,
 )
-for command in (apply.apply, effects.effects, explain.explain, doctor.doctor, demo.demo):
-    app.command()(command)
+for module in pkgutil.iter_modules(__path__):  # a command is the function with its module's name
+    if command := getattr(importlib.import_module(f"{__name__}.{module.name}"), module.name, None):
+        app.command()(command)
 
 
 def main() -> None:

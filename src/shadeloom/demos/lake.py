@@ -96,8 +96,8 @@ def teal_and_orange(size: int = 17) -> Array:
     """A LUT that cools the shadows, warms the lights and adds contrast."""
     rgb = np.stack(np.meshgrid(*[np.linspace(0, 1, size)] * 3, indexing="ij"), -1)
     luma = (rgb @ [0.299, 0.587, 0.114])[..., None]
-    toned: Array = np.clip(rgb + np.sin(2 * np.pi * luma) * [-0.04, 0.012, 0.03], 0, 1)
-    return 0.65 * toned + 0.35 * toned * toned * (3 - 2 * toned)
+    toned = np.clip(rgb + np.sin(2 * np.pi * luma) * [-0.04, 0.012, 0.03], 0, 1)
+    return np.asarray(0.65 * toned + 0.35 * toned * toned * (3 - 2 * toned))
 
 
 def look(size: tuple[int, int] = SIZE, backend: Backend = "auto") -> Effect:

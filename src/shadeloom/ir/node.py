@@ -72,6 +72,12 @@ class Op(IntEnum):
 
     FIRST_X = auto()  # the first column of the pixels that a CPU computes together
 
+    # Only GL has these.
+    GLSL = auto()  # (width, height, *uniforms and images): an image drawn by opaque text; attr: that text
+    VARYING = auto()  # a number that differs for each vertex or fragment of a mesh; attr: which
+    DERIVATIVE = auto()  # (value); attr: along which axis of the screen
+    TEXTURE = auto()  # (image, *coordinates): r, g, b, a, filtered by the hardware; attr: how
+
 
 class Fork(IntEnum):
     """What a back end may assume of a branch."""
@@ -132,7 +138,7 @@ _OWN_VARIATION = {
     Op.FIRST_X: Varies.SPAN,
     Op.RECORD: Varies.RECORD,
     Op.INPUT: Varies.MEMORY,
-    Op.HERE: Varies.COLUMN | Varies.ROW,
+    **dict.fromkeys((Op.HERE, Op.VARYING, Op.DERIVATIVE), Varies.COLUMN | Varies.ROW),
 }
 
 
@@ -159,7 +165,7 @@ def _variation(op: Op, args: tuple[Node, ...], attr: Any) -> int:
         return Varies.loop(attr[0]) & Varies.CARRIED
     if op is Op.LOOP:
         return varies & ~Varies.loop(attr) | Varies.FRAME
-    if op is Op.IMAGE or op is Op.SPLAT:
+    if op in (Op.IMAGE, Op.SPLAT, Op.GLSL):
         return Varies.MEMORY
     return varies
 

@@ -9,10 +9,10 @@ from shadeloom.ir.node import Node, Op, Type, const, halves, intern, operands, w
 
 _RESULT_TYPES = {
     **dict.fromkeys((Op.LT, Op.LE, Op.EQ), Type.BOOL),
-    **dict.fromkeys((Op.TO_FLOAT, Op.FROM_BITS), Type.FLOAT),
+    **dict.fromkeys((Op.TO_FLOAT, Op.FROM_BITS, Op.VARYING), Type.FLOAT),
     **dict.fromkeys((Op.TO_INT, Op.TO_BITS, Op.X, Op.Y, Op.FIRST_X, Op.INDEX, Op.RECORD), Type.INT),
-    **dict.fromkeys((Op.BRANCH, Op.LOOP, Op.HERE, Op.FETCH, Op.LOOKUP), Type.TUPLE),
-    **dict.fromkeys((Op.INPUT, Op.IMAGE, Op.SPLAT), Type.IMAGE),
+    **dict.fromkeys((Op.BRANCH, Op.LOOP, Op.HERE, Op.FETCH, Op.LOOKUP, Op.TEXTURE), Type.TUPLE),
+    **dict.fromkeys((Op.INPUT, Op.IMAGE, Op.SPLAT, Op.GLSL), Type.IMAGE),
 }
 _COMMUTATIVE = {Op.ADD, Op.MUL, Op.MIN, Op.MAX, Op.AND, Op.OR, Op.XOR, Op.EQ}
 

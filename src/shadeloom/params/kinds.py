@@ -5,7 +5,7 @@ from __future__ import annotations
 import copy
 import numbers
 import os
-from collections.abc import Hashable
+from collections.abc import Callable, Hashable
 from dataclasses import dataclass
 from typing import Any, NamedTuple, Protocol
 
@@ -21,7 +21,7 @@ from shadeloom.formats.pixels import array_from_pil, is_pil_image
 from shadeloom.lang.tables import Stage
 from shadeloom.lang.values import as_value
 from shadeloom.params.frames import array_of, view_of
-from shadeloom.params.sources import Fixed, FixedTable, Live, Source
+from shadeloom.params.sources import Fixed, FixedTable, Live, Named, Source
 
 
 class Held(NamedTuple):
@@ -32,6 +32,7 @@ class Held(NamedTuple):
     sources: tuple[Source, ...] = ()
     variant: Hashable = None  # with the counts of the other two, all that the traced graph depends on
     effects: tuple[Any, ...] = ()
+    numbers_at: Callable[[float], tuple[float, ...]] | None = None  # for numbers that change by themselves
 
 
 class Feed(Protocol):
@@ -139,7 +140,9 @@ class ImageKind(Kind):
 
     def accept(self, value: Any, role: str, **options: Any) -> Held:
         source: Source
-        if isinstance(value, str | os.PathLike):
+        if isinstance(value, Named):
+            source = value
+        elif isinstance(value, str | os.PathLike):
             source = Fixed(load_image(value, raw=self.data))
         elif is_pil_image(value):
             source = Fixed(np.array(array_from_pil(value)))

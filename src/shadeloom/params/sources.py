@@ -1,5 +1,6 @@
 """Where a parameter's pixels come from on each frame."""
 
+from abc import ABC, abstractmethod
 from typing import Any, Protocol
 
 import numpy as np
@@ -23,6 +24,16 @@ class Live:
 
     def view(self, time: float) -> View:
         return view_of(self.frame, self.role)
+
+
+class Named(ABC):
+    """An image parameter whose frame is only known when the look is applied, such as a scene's depth."""
+
+    @abstractmethod
+    def frame(self, time: float) -> object: ...
+
+    def view(self, time: float) -> View:
+        return view_of(self.frame(time), repr(self))
 
 
 class Fixed:

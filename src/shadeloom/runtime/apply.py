@@ -68,7 +68,8 @@ def bind(
 
     numbers: list[float] = [time, *views[-1].size]
     for store, name in binding.numeric:
-        numbers += store[name].numbers
+        held = store[name]
+        numbers += held.numbers if held.numbers_at is None else held.numbers_at(time)
     key = (backend, stretch, views[-1].format.on_gpu, *formats)
     program = binding.programs.get(key) if type(backend) is str else None
     if program is None:

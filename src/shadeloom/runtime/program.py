@@ -10,6 +10,7 @@ from typing import Any
 from shadeloom import backends
 from shadeloom.compiler.host import host_function
 from shadeloom.frames.view import PixelFormat
+from shadeloom.ir import Op, walk
 from shadeloom.runtime import tracing
 
 # Interning nodes is not atomic, and LLVM has one global context.
@@ -30,11 +31,14 @@ class Program:
         out_on_gpu: bool,
         stretch: bool,
     ) -> None:
-        self.backend, self.reason = backends.choose(
-            backend, out_on_gpu or any(each.on_gpu for each in formats)
-        )
-        feed = tracing.LiveFeed(numbers, formats, normalized=self.backend.NORMALIZES)
-        result = tracing.trace(look, feed, stretch=stretch)
+        needs_gl = out_on_gpu or any(each.on_gpu for each in formats)
+        while True:
+            self.backend, self.reason = backends.choose(backend, needs_gl)
+            feed = tracing.LiveFeed(numbers, formats, normalized=self.backend.NORMALIZES)
+            result = tracing.trace(look, feed, stretch=stretch)
+            if needs_gl or not any(node.op is Op.GLSL for node in walk([result], lambda node: node.args)):
+                break
+            needs_gl = True
         self.plan = self.backend.plan(result, len(feed.formats))
         self.formats, self.extra_sources = feed.formats, feed.extra_sources
         self.evaluate = host_function(self.plan.uniforms, self.plan.layout)

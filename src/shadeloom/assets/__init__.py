@@ -1,0 +1,3 @@
+"""Game assets."""
+
+__all__: list[str] = []

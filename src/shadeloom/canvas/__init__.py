@@ -1,0 +1,3 @@
+"""The palette canvas."""
+
+__all__: list[str] = []

@@ -1,0 +1,3 @@
+"""Effects from GLSL."""
+
+__all__: list[str] = []

@@ -1,0 +1,3 @@
+"""Flat materials."""
+
+__all__: list[str] = []

@@ -1,0 +1,3 @@
+"""Palette effects."""
+
+__all__: list[str] = []

@@ -1,0 +1,3 @@
+"""The post-processing stack."""
+
+__all__: list[str] = []

@@ -1,0 +1,3 @@
+"""Running a look over files."""
+
+__all__: list[str] = []

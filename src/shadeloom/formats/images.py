@@ -39,6 +39,7 @@ class _Format:
 _JPEG, _TIFF = _Format("JPEG", alphas=(255,), longest_side=65500), _Format("TIFF", bits=32)
 _FORMATS = {
     ".png": _Format("PNG", bits=16),
+    ".apng": _Format("PNG", bits=16),
     ".jpg": _JPEG,
     ".jpeg": _JPEG,
     ".webp": _Format("WebP", longest_side=16383),
@@ -86,11 +87,11 @@ def _upright(pixels: Pixels, orientation: int) -> Pixels:
 
 def check_writable(path: StrPath, *, overwrite: bool) -> None:
     """Refuse an unknown extension, a missing folder or an existing file, before any work is done."""
-    _format_of(path)
+    format_of(path)
     check_target(path, overwrite=overwrite)
 
 
-def _format_of(path: StrPath) -> _Format:
+def format_of(path: StrPath) -> _Format:
     extension = as_path(path).suffix.lower()
     if extension not in _FORMATS:
         raise BadValueError(
@@ -106,12 +107,10 @@ def save_image(array: Pixels, path: StrPath, *, overwrite: bool = True, quality:
     `quality`, from 1 to 100, is for JPEG (95 by default) and WebP (lossless by default). A failure leaves
     no half file, and an old file intact.
     """
-    kind, cannot = _format_of(path), f"cannot write {quoted(path)}"
-    if quality is not None and not (isinstance(quality, int) and 1 <= quality <= 100):
-        raise BadValueError(f"{cannot}: quality must be a whole number from 1 to 100, not {quality!r}")
+    kind, cannot = format_of(path), f"cannot write {quoted(path)}"
+    options = encoder_options(path, quality)
     pixels = with_channels(array_from_pil(array) if is_pil_image(array) else array, f"{cannot}: the image")
-    if max(pixels.shape[:2]) > kind.longest_side:
-        raise BadValueError(f"{cannot}: {kind.name} stops at {kind.longest_side} pixels a side; use .png")
+    check_fits(pixels, path)
     pixels = _as_stored(pixels, kind)
     if has_alpha(pixels) and kind.alphas is not None:
         if not np.isin(pixels[..., -1], kind.alphas).all():
@@ -122,7 +121,7 @@ def save_image(array: Pixels, path: StrPath, *, overwrite: bool = True, quality:
         pixels = to_rgba(pixels) if 0 in kind.alphas else color_channels(pixels)
     with replacing(path, overwrite=overwrite) as draft:
         if pixels.dtype == np.uint8:
-            _write_bytes(pixels, draft, kind.name, quality)
+            _write_bytes(pixels, draft, kind.name, options)
         else:
             write_deep(pixels, draft, kind.name)
 
@@ -141,17 +140,37 @@ def _as_stored(pixels: Pixels, kind: _Format) -> Pixels:
     return to_depth(pixels, np.uint16)
 
 
-def _write_bytes(pixels: Pixels, path: Path, kind: str, quality: int | None) -> None:
-    from PIL import Image
+def check_fits(pixels: Pixels, path: StrPath) -> None:
+    kind = format_of(path)
+    if max(pixels.shape[:2]) > kind.longest_side:
+        raise BadValueError(
+            f"cannot write {quoted(path)}: {kind.name} stops at {kind.longest_side} pixels a side; use .png"
+        )
 
+
+def check_quality(path: StrPath, quality: int | None) -> None:
+    if quality is not None and not (isinstance(quality, int) and 1 <= quality <= 100):
+        raise BadValueError(
+            f"cannot write {quoted(path)}: quality must be a whole number from 1 to 100, not {quality!r}"
+        )
+
+
+def encoder_options(path: StrPath, quality: int | None) -> dict[str, Any]:
+    check_quality(path, quality)
     options: dict[str, dict[str, Any]] = {
         "PNG": {"compress_level": 3},
         "JPEG": {"quality": quality or 95, "subsampling": 0 if (quality or 95) >= 90 else 2},
         "WebP": {"quality": quality} if quality else {"lossless": True, "exact": True, "method": 1},
         "TIFF": {"compression": "tiff_adobe_deflate"},
     }
+    return options.get(format_of(path).name, {})
+
+
+def _write_bytes(pixels: Pixels, path: Path, kind: str, options: dict[str, Any]) -> None:
+    from PIL import Image
+
     image = Image.fromarray(pixels[..., 0] if pixels.shape[2] == 1 else pixels)
     # Given a real file, some of Pillow's encoders write to its descriptor and miss a short write.
     encoded = io.BytesIO()
-    image.save(encoded, kind, **options.get(kind, {}))
+    image.save(encoded, kind, **options)
     path.write_bytes(encoded.getbuffer())

@@ -1,3 +1,5 @@
 """Running a look over files."""
 
-__all__: list[str] = []
+from shadeloom.jobs.writing import save_animation
+
+__all__ = ["save_animation"]

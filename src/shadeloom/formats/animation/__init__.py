@@ -1,0 +1,5 @@
+"""Animated GIF, WebP and PNG.
+
+Pillow's own writers keep every frame in memory and merge frames that are equal, so the containers are
+written here, a frame at a time, and Pillow compresses each.
+"""

@@ -1,3 +1,5 @@
 """The palette canvas."""
 
-__all__: list[str] = []
+from shadeloom.canvas.palette_canvas import PaletteCanvas
+
+__all__ = ["PaletteCanvas"]

@@ -1,3 +1,6 @@
 """Palette effects."""
 
-__all__: list[str] = []
+from shadeloom.fx.palettes.quantize import Quantize
+from shadeloom.fx.palettes.recolor import PaletteAdd, PaletteCycle, PaletteSwap
+
+__all__ = ["PaletteAdd", "PaletteCycle", "PaletteSwap", "Quantize"]

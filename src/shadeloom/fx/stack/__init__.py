@@ -1,3 +1,35 @@
 """The post-processing stack."""
 
-__all__: list[str] = []
+from shadeloom.fx.stack.blend import Blend, Dissolve
+from shadeloom.fx.stack.fxaa import Fxaa
+from shadeloom.fx.stack.grain import DistortNoise, FilmGrain
+from shadeloom.fx.stack.lens import ChromaticAberration, LensDistortion, ZoomBlur
+from shadeloom.fx.stack.light import Exposure, ToLinear, ToSrgb, WhiteBalance
+from shadeloom.fx.stack.retro import Crt, Pixelate, Scanlines
+from shadeloom.fx.stack.sharpen import Sharpen
+from shadeloom.fx.stack.tone import Curves, Levels, Posterize, Tint
+from shadeloom.fx.stack.tone_map import ToneMap
+
+__all__ = [
+    "Blend",
+    "ChromaticAberration",
+    "Crt",
+    "Curves",
+    "Dissolve",
+    "DistortNoise",
+    "Exposure",
+    "FilmGrain",
+    "Fxaa",
+    "LensDistortion",
+    "Levels",
+    "Pixelate",
+    "Posterize",
+    "Scanlines",
+    "Sharpen",
+    "Tint",
+    "ToLinear",
+    "ToSrgb",
+    "ToneMap",
+    "WhiteBalance",
+    "ZoomBlur",
+]

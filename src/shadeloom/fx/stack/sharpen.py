@@ -1,0 +1,49 @@
+"""Unsharp masking."""
+
+import itertools
+
+from shadeloom.effect import Effect
+from shadeloom.lang import (
+    Image,
+    Pixel,
+    Vec4,
+    clamp,
+    image,
+    ivec2,
+    max,
+    shortcut,
+    to_float,
+    vec4,
+    weighted_by_alpha,
+)
+from shadeloom.params.declare import param
+
+
+class Sharpen(Effect):
+    """Exaggerate each colour's difference from its surroundings."""
+
+    strength: float = param(default=1.0, slider=(0, 4), doc="how many times the difference is added")
+    threshold: float = param(
+        default=0.0, slider=(0, 0.1), doc="taken off each difference, so that faint noise is left alone"
+    )
+
+    def build(self, source: Image) -> Image:
+        soft, faint = _softened(source), max(self.threshold, 0.0)
+
+        def sharpened() -> Vec4:
+            color = source.here
+            detail = color.rgb - soft.here.rgb
+            return vec4(color.rgb + (detail - clamp(detail, -faint, faint)) * self.strength, color.a)
+
+        return image(lambda _: shortcut(self.strength == 0, lambda: source.here, sharpened), source.size)
+
+
+def _softened(source: Image) -> Image:
+    """The 3x3 binomial blur."""
+    around = list(itertools.product((-1, 0, 1), repeat=2))
+    weights = [to_float((2 - abs(x)) * (2 - abs(y)) / 16) for y, x in around]
+
+    def shade(pixel: Pixel) -> Vec4:
+        return weighted_by_alpha([source.texel(pixel.index + ivec2(x, y)) for y, x in around], weights)
+
+    return image(shade, source.size)

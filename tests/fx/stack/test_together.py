@@ -1,0 +1,110 @@
+"""What holds across effects: any two combine, neutral values change nothing, and extremes stay sane."""
+
+import itertools
+import random
+
+import numpy as np
+import pytest
+
+import shadeloom as sl
+from shadeloom import fx
+from shadeloom.params.kinds import Choice, Numbers
+
+from support import noise, smooth, steps_apart
+from support.catalogue import EFFECTS, example
+
+STACK = [getattr(fx, name) for name in fx.stack.__all__]
+FRAME = (smooth(24, 37) / 255).astype(np.float32)
+
+# Values for effects whose defaults change nothing.
+_ACTIVE = {
+    fx.BrightnessContrast: {"contrast": 1.2},
+    fx.Hsv: {"hue": 40},
+    fx.Yiq: {"hue": 40},
+    fx.Exposure: {"stops": 0.5},
+    fx.WhiteBalance: {"temperature": 5000},
+    fx.Levels: {"black": 0.1, "gamma": 1.3},
+    fx.Curves: {"points": [(0, 0), (0.4, 0.5), (1, 1)]},
+}
+
+
+def active(cls):
+    return example(cls, **_ACTIVE.get(cls, {}))
+
+
+def neighbours():
+    """Round a shuffled ring, so that every effect comes once before another and once after."""
+    ring = random.Random(0).sample(EFFECTS, len(EFFECTS))
+    return list(itertools.pairwise([*ring, ring[0]]))
+
+
+@pytest.mark.parametrize(("first", "second"), neighbours())
+def test_a_pair_gives_what_its_effects_give_in_turn(backend, first, second):
+    def run(look, frame):
+        return look.apply(frame, time=0.4, backend=backend)
+
+    together, in_turn = (
+        run(active(first) | active(second), FRAME),
+        run(active(second), run(active(first), FRAME)),
+    )
+    apart = steps_apart(together, in_turn)
+    if all("filter" in cls.parameters for cls in (first, second)):
+        assert np.median(apart) < 1  # warps compose, and so filter once
+    else:
+        assert (apart < 1).mean() >= 0.999
+
+
+NEUTRAL = [
+    fx.Blend(sl.Chain()),
+    fx.ChromaticAberration(0),
+    fx.Curves(),
+    fx.Curves([(0, 0), (0.3, 0.3), (1, 1)]),
+    fx.Dissolve(0, edge_width=0.2),
+    fx.DistortNoise(0),
+    fx.Exposure(),
+    fx.FilmGrain(0),
+    fx.LensDistortion(0),
+    fx.Levels(),
+    fx.Pixelate(1),
+    fx.Posterize(256),
+    fx.Scanlines(0),
+    fx.Sharpen(0),
+    fx.Tint("white"),
+    fx.ToLinear() | fx.ToSrgb(),
+    fx.WhiteBalance(),
+    fx.ZoomBlur(0),
+]
+
+
+@pytest.mark.parametrize("effect", NEUTRAL, ids=repr)
+def test_neutral_values_change_nothing(backend, effect):
+    frame = noise(24, 37)
+    frame[::3, ::2, 3] = 0
+    np.testing.assert_array_equal(effect.apply(frame, time=1.5, backend=backend), frame)
+
+
+def extremes(parameter):
+    kind = parameter.kind
+    if isinstance(kind, Choice) and len(kind.choices) <= 2:
+        return kind.choices
+    if not isinstance(kind, Numbers):
+        return []
+    values = [*parameter.slider, *filter(None, parameter.limits), 0, -1, 1e-9, 1e6, -1e6]
+    return [value if kind.length == 1 else (value,) * kind.length for value in values]
+
+
+@pytest.mark.parametrize("cls", STACK)
+def test_extremes_give_a_picture_or_an_error(backend, cls):
+    for name, parameter in cls.parameters.items():
+        for value in extremes(parameter):
+            effect = active(cls)
+            try:
+                setattr(effect, name, value)
+            except sl.Error as error:
+                assert f"{cls.__name__}.{name}" in str(error)
+                assert value not in parameter.slider
+                continue
+            for frame in (FRAME, FRAME[:1, :1]):
+                result = effect.apply(frame, time=0.4, backend=backend)
+                assert np.isfinite(result).all(), effect
+                assert -1e-5 <= result[..., 3].min() <= result[..., 3].max() <= 1 + 1e-5, effect

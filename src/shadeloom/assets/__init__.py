@@ -1,3 +1,5 @@
-"""Game assets."""
+"""Game assets: a search path over folders and archives, and the shaders that are read through it."""
 
-__all__: list[str] = []
+from shadeloom.assets.search import Assets
+
+__all__ = ["Assets"]

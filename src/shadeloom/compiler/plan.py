@@ -4,10 +4,10 @@ from collections import defaultdict
 from collections.abc import Iterable
 from dataclasses import dataclass
 from functools import reduce
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from shadeloom.compiler.schedule import guarded, schedule
-from shadeloom.ir import Node, Op, Type, const, make, remake, walk
+from shadeloom.ir import Node, Op, Type, const, make, pick, remake, walk
 from shadeloom.ir.node import Splatting, intern, operands
 
 READS = (Op.HERE, Op.FETCH, Op.LOOKUP)
@@ -18,6 +18,7 @@ class Kernel(NamedTuple):
 
     outputs: tuple[Node | None, ...]  # r, g, b, a; None for a channel that nothing reads
     splatting: Splatting | None = None  # its records are image 0
+    foreign: Any = None  # for a pass of opaque GLSL, what the GL back end needs; its outputs mean nothing
 
     @property
     def channels(self) -> int:
@@ -42,9 +43,11 @@ class Plan:
 
 def make_plan(result: Node, inputs: int) -> Plan:
     """The passes that draw the IMAGE node `result` from INPUT nodes in slots below `inputs`."""
+    result = _without_copy(result)
     everything = list(walk([result], lambda node: node.args))
     stored = {node.args[0] for node in everything if node.op is Op.FETCH}
     stored |= {node for node in everything if node.op is Op.SPLAT}
+    stored |= {arg for node in everything if node.op is Op.GLSL for arg in node.args}
     channels: dict[Node, set[int]] = defaultdict(set, {result: {0, 1, 2, 3}})
     wanted: dict[Node, list[Node]] = defaultdict(list, {result: [const(True)]})
     afar: dict[int, list[Node]] = defaultdict(list)
@@ -54,8 +57,14 @@ def make_plan(result: Node, inputs: int) -> Plan:
     for image in reversed(everything):
         if not channels.get(image) or image.op is Op.INPUT:
             continue
-        outputs = _fuse(image, channels[image], stored)
         needed = _any(wanted[image])
+        if image.op is Op.GLSL:
+            for source in (arg for arg in image.args if arg.type is Type.IMAGE):
+                channels[source] |= {0, 1, 2, 3}
+                wanted[source].append(needed)
+            drawn[image] = [const(0.0)] * 4, needed
+            continue
+        outputs = _fuse(image, channels[image], stored)
         for node, guards in guarded(schedule(filter(None, outputs))):
             if node.op is Op.PICK and node.args[0].op in READS:
                 channels[node.args[0].args[0]].add(node.attr % 4)
@@ -72,6 +81,20 @@ def make_plan(result: Node, inputs: int) -> Plan:
     layout = tuple(node for image in numbers for node in (*image.args[:2], drawn[image][1]))
     scattered = {slot: uniforms.setdefault(_any(tests), len(uniforms)) for slot, tests in afar.items()}
     return Plan(inputs, passes, tuple(uniforms), layout, scattered)
+
+
+def _without_copy(result: Node) -> Node:
+    """Opaque GLSL that comes last draws the result itself."""
+    if (
+        result.op is Op.IMAGE
+        and result.args[2].op is Op.PICK
+        and (read := result.args[2].args[0]).op is Op.HERE
+    ):
+        source = read.args[0]
+        if result.args == (*source.args[:2], *(pick(read, channel) for channel in range(4))):
+            inner = _without_copy(source)
+            return inner if inner.op is Op.GLSL else result
+    return result
 
 
 def _any(conditions: list[Node]) -> Node:
@@ -122,6 +145,12 @@ def _close(
     def inputs(node: Node) -> Iterable[Node]:
         return () if node.uniform else operands(node)
 
+    if image.op is Op.GLSL:
+        return Pass(
+            Kernel(tuple(outputs), foreign=image.attr),
+            tuple(number(arg) for arg in image.args[2:] if arg.type is Type.IMAGE),
+            tuple(uniforms.setdefault(arg, len(uniforms)) for arg in image.args[2:] if arg.uniform),
+        )
     if image.op is Op.SPLAT:
         formal(image.args[6])
     closed: dict[Node, Node] = {}

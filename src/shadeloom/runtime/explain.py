@@ -45,10 +45,10 @@ def explain(look: Any, frame: Any, backend: str, code: bool) -> str:
         last = each is plan.passes[-1]
         result = f"result, {target.format}" if last else f"{name(plan.inputs + index)}, float32"
         sources = ", ".join(filter(None, map(name, each.images))) or "nothing"
-        lines.append(
-            f"  {sources} -> {result}, {width}x{height}: "
-            f"{len(nodes) - reads} operations, {reads} reads, {len(each.uniforms)} uniforms"
-        )
+        work = f"{len(nodes) - reads} operations, {reads} reads, {len(each.uniforms)} uniforms"
+        if each.kernel.foreign:
+            work = f"the GLSL of {each.kernel.foreign.shader.latest[0].name!r}"
+        lines.append(f"  {sources} -> {result}, {width}x{height}: {work}")
     if code:
         for text in dict.fromkeys(program.backend.code(plan, program.formats, target.format, uniforms)):
             lines += ["", text]

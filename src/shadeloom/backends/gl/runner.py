@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 from ctypes import c_float
-from functools import lru_cache
+from functools import lru_cache, partial
 
 import moderngl
 import numpy as np
@@ -13,14 +13,17 @@ from shadeloom.backends.buffers import assign_buffers
 from shadeloom.backends.gl import contexts, hosted, transfer
 from shadeloom.backends.gl.branches import settled_uniforms, specialized
 from shadeloom.backends.gl.device import Device, Sheet, TextureSpec
+from shadeloom.backends.gl.foreign.draw import Target, draw_glsl, reading
+from shadeloom.backends.gl.foreign.textures import Binder, Drawn
 from shadeloom.backends.gl.raw import Gl
 from shadeloom.backends.gl.shaders import Shaders, shaders
 from shadeloom.backends.gl.transfer import Lend
 from shadeloom.compiler.plan import Kernel, Plan
 from shadeloom.errors import BackendError
-from shadeloom.frames.view import PixelFormat, View, packed_format
+from shadeloom.frames.view import PixelFormat, View, packed_format, pixel_format
 
 _STORED = packed_format("float32", 4)
+_STORED_BOTTOM_FIRST = pixel_format("float32", 4, (0, 1, 2, 3), 4, on_gpu=True)
 _BLENDS = {"add": (moderngl.ONE, moderngl.ONE), "over": (moderngl.ONE, moderngl.ONE_MINUS_SRC_ALPHA)}
 
 # A texture's name, and its size as the kernel sees it: a table is one long row.
@@ -38,17 +41,22 @@ def _shaders(
     return shaders(specialized(kernel, dict(settled)), formats, out, relay=relay)
 
 
+def _stored_as(plan: Plan, index: int) -> PixelFormat:
+    """A pass draws its rows in the order that a user's shader will sample them."""
+    readers = (each.kernel.foreign for each in plan.passes if plan.inputs + index in each.images)
+    turned = any(how and how.bottom_first for how in readers) and not plan.passes[index].kernel.splatting
+    return _STORED_BOTTOM_FIRST if turned else _STORED
+
+
 class GlRunner:
     def __init__(self, plan: Plan, formats: Sequence[PixelFormat], out: PixelFormat) -> None:
         self.plan = plan
-        self.formats = [
-            tuple(formats[image] if image < plan.inputs else _STORED for image in each.images)
-            for each in plan.passes
-        ]
-        self.out = out
+        self.targets = [*map(partial(_stored_as, plan), range(len(plan.passes) - 1)), out]
+        every = [*formats[: plan.inputs], *self.targets]
+        self.formats = [tuple(every[image] for image in each.images) for each in plan.passes]
         self.settled = [settled_uniforms(each.kernel) for each in plan.passes]
         self.hosted = out.on_gpu or any(format.on_gpu for format in formats)
-        self.units = max(len(each.images) for each in plan.passes)
+        self.units = max(len(each.images) + bool(each.kernel.foreign) for each in plan.passes)
 
     def run(self, uniforms: Sequence[float], layout: tuple[int, ...], inputs: list[View], out: View) -> None:
         contexts.run(
@@ -93,7 +101,7 @@ class GlRunner:
             for index, each in enumerate(plan.passes):
                 if not layout[3 * index + 2]:
                     continue
-                for image in each.images:
+                for image in () if each.kernel.foreign else each.images:
                     if image < plan.inputs and image not in bound:
                         bound[image] = _texture(device, inputs[image], lend, out), inputs[image].size
                 if index in buffers:
@@ -101,16 +109,28 @@ class GlRunner:
                         self._spec(index, layout)
                     )
                     bound[plan.inputs + index] = sheet.texture.glo, sheet.spec.size
-                    gl.BindFramebuffer(Gl.FRAMEBUFFER, sheet.framebuffer.glo)
+                    place = hosted.Place(None, sheet.framebuffer.glo)
                 elif out.format.on_gpu and not rehearsal:
-                    hosted.bind_framebuffer(device, Gl.FRAMEBUFFER, out.owner)
+                    place = out.owner
                 else:
                     sheet = lend(transfer.target_spec(out))
-                    gl.BindFramebuffer(Gl.FRAMEBUFFER, sheet.framebuffer.glo)
+                    place = hosted.Place(None, sheet.framebuffer.glo)
                 size = layout[3 * index], layout[3 * index + 1]
                 # An image that is not drawn this frame is not read either.
                 images = [bound.get(image, (0, (1, 1))) for image in each.images]
-                self._draw_pass(device, index, size, [uniforms[place] for place in each.uniforms], images)
+                numbers = [uniforms[place] for place in each.uniforms]
+                if each.kernel.foreign:
+                    sources = [
+                        inputs[image] if image < plan.inputs else Drawn(*texture, format)
+                        for image, texture, format in zip(
+                            each.images, images, self.formats[index], strict=True
+                        )
+                    ]
+                    target = Target(place, size, self.targets[index])
+                    draw_glsl(Binder(device, lend, out), each.kernel.foreign, numbers, sources, target)
+                else:
+                    hosted.bind_framebuffer(device, Gl.FRAMEBUFFER, place)
+                    self._draw_pass(device, index, size, numbers, images)
             if self.hosted:
                 hosted.let_go(device)
             if not (out.format.on_gpu or rehearsal):
@@ -118,8 +138,12 @@ class GlRunner:
 
     def shaders(self, index: int, uniforms: Sequence[float], *, relay: bool = False) -> Shaders:
         """For a pass, given the values of its own uniforms."""
+        if how := self.plan.passes[index].kernel.foreign:
+            code = reading(how, how.shader.latest[0], self.targets[index]).code
+            return Shaders(code.vertex, code.fragment, (), ())
         settled = tuple((each, bool(uniforms[each])) for each in self.settled[index])
-        out = self.out if index == len(self.plan.passes) - 1 else None
+        is_buffer = self.targets[index] is _STORED and index < len(self.plan.passes) - 1
+        out = None if is_buffer else self.targets[index]
         return _shaders(self.plan.passes[index].kernel, self.formats[index], out, settled, relay)
 
     def _spec(self, index: int, layout: tuple[int, ...]) -> TextureSpec:

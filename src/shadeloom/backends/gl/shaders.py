@@ -35,6 +35,14 @@ class Shaders(NamedTuple):
     ints: tuple[int, ...]
 
 
+def components_for(outputs: Sequence[Node | None], out: PixelFormat) -> list[Node]:
+    """The final r, g, b and a, in the order of the texture that stands for `out`."""
+    components = [const(0.0)] * 3 + [const(1.0)]
+    for offset, channel in zip(component_order(out), lowering.channels_for(outputs, out), strict=True):
+        components[offset] = channel
+    return components
+
+
 def shaders(
     kernel: Kernel, formats: Sequence[PixelFormat], out: PixelFormat | None, *, relay: bool
 ) -> Shaders:
@@ -43,13 +51,7 @@ def shaders(
     With `relay`, uniforms reach the fragment shader as flat varyings. Mesa's software renderer checks
     the bounds of a uniform for every eight pixels, and is a quarter faster this way.
     """
-    components: list[Node | None] = list(kernel.outputs)
-    if out:
-        components = [None, None, None, const(1.0)]
-        for offset, channel in zip(
-            component_order(out), lowering.channels_for(kernel.outputs, out), strict=True
-        ):
-            components[offset] = channel
+    components = components_for(kernel.outputs, out) if out else kernel.outputs
     writer = GlslWriter(formats)
     color = writer.compute(each or const(0.0) for each in lowering.expand(components, lowering.SRGB))
     row = "int(target.y) - 1 - int(gl_FragCoord.y)" if out and out.on_gpu else "gl_FragCoord.y"

@@ -1,3 +1,5 @@
 """Effects from GLSL."""
 
-__all__: list[str] = []
+from shadeloom.fx.foreign.glsl import Glsl
+
+__all__ = ["Glsl"]

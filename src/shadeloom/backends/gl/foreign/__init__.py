@@ -1,0 +1,1 @@
+"""Running users' own GLSL, of any age, on a core context."""

@@ -1,0 +1,1 @@
+"""Drawing meshes: graphs and arrays in, pixels out."""

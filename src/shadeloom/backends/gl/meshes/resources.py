@@ -1,0 +1,159 @@
+"""The GL objects that meshes need, each kept as long as what it was made from."""
+
+from __future__ import annotations
+
+from collections import OrderedDict
+from typing import Any
+
+import moderngl
+import numpy as np
+
+from shadeloom.backends.gl import hosted, transfer
+from shadeloom.backends.gl.device import Device, Sheet, TextureSpec
+from shadeloom.backends.gl.glsl import component_order
+from shadeloom.backends.gl.meshes.draws import ATTRIBUTES, Canvas, Geometry, Sampled
+from shadeloom.backends.gl.raw import Gl
+from shadeloom.errors import BackendError
+from shadeloom.frames.view import View
+
+_MOST_TARGETS, _MOST_ARRAYS = 4, 32
+_WRAP_S, _WRAP_T, _MIN_FILTER, _MAG_FILTER = 0x2802, 0x2803, 0x2801, 0x2800
+_WRAPS = {"repeat": 0x2901, "clamp": 0x812F, "mirror": 0x8370}
+_FILTERS = {  # without mipmaps, and with them
+    "linear": (moderngl.LINEAR, moderngl.LINEAR_MIPMAP_LINEAR),
+    "nearest": (moderngl.NEAREST, moderngl.NEAREST_MIPMAP_LINEAR),
+}
+
+
+class Buffers:
+    """One mesh on the GPU. An attribute is uploaded when a program first asks for it."""
+
+    def __init__(self, context: moderngl.Context, geometry: Geometry) -> None:
+        self._context = context
+        self._buffers = {"faces": context.buffer(geometry.faces)}
+        self._arrays: dict[int, moderngl.VertexArray] = {}
+
+    def vertex_array(self, geometry: Geometry, program: moderngl.Program) -> moderngl.VertexArray:
+        if id(program) not in self._arrays:
+            used = [name for name in ATTRIBUTES if program.get(f"a_{name}", None)]
+            for name in used - self._buffers.keys():
+                self._buffers[name] = self._context.buffer(geometry.attribute(name))
+            content = [(self._buffers[name], f"{ATTRIBUTES[name]}f", f"a_{name}") for name in used]
+            if len(self._arrays) == _MOST_ARRAYS:
+                self._arrays.pop(next(iter(self._arrays))).release()
+            self._arrays[id(program)] = self._context.vertex_array(program, content, self._buffers["faces"])
+        return self._arrays[id(program)]
+
+    def release(self) -> None:
+        for each in (*self._arrays.values(), *self._buffers.values()):
+            each.release()
+
+
+class Mipmapped:
+    """One image on the GPU. Making mipmaps costs far more than seeing that the pixels are the same."""
+
+    def __init__(self) -> None:
+        self.texture: Any = None
+        self._spec: tuple[TextureSpec, bool] | None = None
+        self._seen: np.ndarray[Any, Any] | None = None
+
+    def update(self, device: Device, view: View, *, cube: bool) -> None:
+        if view.fixed and self.texture:
+            return
+        spec = TextureSpec(view.size, view.format.channels, transfer.DTYPES[view.format.dtype])
+        if self._spec != (spec, cube):
+            self.release()
+            side = spec.size[0]
+            self.texture = (
+                device.context.texture_cube((side, side), spec.components, dtype=spec.dtype)
+                if cube
+                else Sheet(device.context, spec).texture
+            )
+            self._spec = spec, cube
+        if view.format.on_gpu:
+            self._copy(device, view)
+        elif self._seen is not None and np.array_equal(self._seen, view.as_array()):
+            return
+        else:
+            self._upload(view, cube=cube)
+        self.texture.build_mipmaps()
+
+    def _upload(self, view: View, *, cube: bool) -> None:
+        pixels, order = view.as_array(), component_order(view.format)
+        self._seen = None if view.fixed else pixels.copy()
+        pixels = pixels if order == tuple(range(pixels.shape[2])) else pixels[..., order]
+        pixels = np.ascontiguousarray(pixels, np.float32 if pixels.dtype == np.float64 else None)
+        if cube:
+            for index, face in enumerate(np.split(pixels, 6)):
+                self.texture.write(index, face)
+        else:
+            self.texture.write(pixels)
+
+    def _copy(self, device: Device, view: View) -> None:
+        """The host's images have their bottom row first."""
+        width, height = view.size
+        with device.lending() as lend:
+            source = hosted.Place(hosted.readable(device, view, lend, None), None)
+            copy = device.context.framebuffer([self.texture])
+            hosted.bind_framebuffer(device, Gl.READ_FRAMEBUFFER, source)
+            device.gl.BindFramebuffer(Gl.DRAW_FRAMEBUFFER, copy.glo)
+            device.gl.Disable(Gl.SCISSOR_TEST)
+            device.gl.BlitFramebuffer(
+                0, 0, width, height, 0, height, width, 0, Gl.COLOR_BUFFER_BIT, Gl.NEAREST
+            )
+            hosted.let_go(device)
+            copy.release()
+
+    def release(self) -> None:
+        if self.texture:
+            self.texture.release()
+        self.texture = self._spec = self._seen = None
+
+
+class Target:
+    """Colour and depth to draw on. With several samples, `sheet` is what they are resolved into."""
+
+    def __init__(self, context: moderngl.Context, canvas: Canvas) -> None:
+        if max(canvas.size) > (most := context.info["GL_MAX_RENDERBUFFER_SIZE"]):
+            raise BackendError(f"this GL driver draws up to {most} pixels a side; ask for a smaller picture")
+        dtype = transfer.DTYPES[canvas.dtype]
+        self.samples = min(canvas.samples, context.max_samples) if canvas.samples > 1 else 0
+        self.sheet = Sheet(context, TextureSpec(canvas.size, canvas.components, dtype))
+        self._owned: list[Any] = [self.sheet, context.depth_renderbuffer(canvas.size, samples=self.samples)]
+        color: Any = self.sheet.texture
+        if self.samples:
+            color = context.renderbuffer(canvas.size, canvas.components, samples=self.samples, dtype=dtype)
+            self._owned.append(color)
+        self.framebuffer = context.framebuffer([color], self._owned[1])
+
+    def release(self) -> None:
+        for each in (self.framebuffer, *self._owned):
+            each.release()
+
+
+class Shared:
+    """What one context keeps for all scenes."""
+
+    def __init__(self, device: Device) -> None:
+        self._device = device
+        self._targets: OrderedDict[Canvas, Target] = OrderedDict()
+        self._samplers: dict[tuple[Any, ...], int] = {}
+        self.varyings = min(device.gl.integer(each) for each in (0x9122, 0x9125)) // 4 - 2
+
+    def target(self, canvas: Canvas) -> Target:
+        if canvas not in self._targets:
+            self._targets[canvas] = Target(self._device.context, canvas)
+            if len(self._targets) > _MOST_TARGETS:
+                self._targets.popitem(last=False)[1].release()
+        self._targets.move_to_end(canvas)
+        return self._targets[canvas]
+
+    def sampler(self, image: Sampled) -> int:
+        key, gl = (image.wrap, image.filter, image.mipmaps), self._device.gl
+        if key not in self._samplers:
+            sampler = self._samplers[key] = gl.ask("GenSamplers", 1)
+            filters = _FILTERS[image.filter]
+            settings = (*(_WRAPS[each] for each in image.wrap), filters[image.mipmaps], filters[0])
+            for name, value in zip((_WRAP_S, _WRAP_T, _MIN_FILTER, _MAG_FILTER), settings, strict=True):
+                gl.SamplerParameteri(sampler, name, value)
+        return self._samplers[key]

@@ -1,0 +1,58 @@
+"""The usual nodes of a material graph, as functions. They work in effects too."""
+
+import itertools
+from typing import Literal
+
+from shadeloom.lang import functions as f
+from shadeloom.lang.functions import Real
+from shadeloom.lang.noises import hash, whole_and_fraction
+from shadeloom.lang.pixel import TIME
+from shadeloom.lang.types import Float, Int, Scalar, Vec2, Vec3, Vec4
+
+Packing = Literal["rgb", "dxt5nm", "bc5"]
+
+
+def panner(position: Real, speed: Real | tuple[float, ...], time: Scalar = TIME) -> Real:
+    """A coordinate that slides by `speed` each second."""
+    return position + (position * 0 + speed) * time
+
+
+def fresnel(normal: Vec3, view: Vec3, exponent: Scalar = 5, base: Scalar = 0.04) -> Float:
+    """`base` where a surface faces the eye, rising to 1 at its rim (Schlick)."""
+    return f.mix(base, 1, f.pow(1 - f.saturate(f.dot(normal, view)), exponent))
+
+
+def blend_normals(first: Vec3, *others: Vec3) -> Vec3:
+    """Tangent-space normals with their slopes added, so that a flat one changes nothing."""
+    for other in others:
+        first = f.vec3(first.xy * other.z + other.xy * first.z, first.z * other.z)
+    return f.normalize(f.vec3(first.xy, f.max(first.z, 1e-4)))
+
+
+def unpack_normal(texel: Vec4, packing: Packing = "rgb") -> Vec3:
+    """A normal map's texel as a direction. DXT5nm keeps x in alpha; it and BC5 leave z out."""
+    if packing == "rgb":
+        return texel.rgb * 2 - 1
+    across = f.vec2(texel.a if packing == "dxt5nm" else texel.r, texel.g) * 2 - 1
+    return f.vec3(across, f.sqrt(f.max(1 - f.dot(across, across), 0)))
+
+
+def cells(position: Vec2 | Vec3, seed: Int | int = 0) -> Vec3:
+    """Worley's cellular noise, with about one point to a unit.
+
+    Gives the distances to the nearest point and to the next, and a number from 0 to 1 for the nearest.
+    """
+    axes = [whole_and_fraction(each) for each in position]
+    nearest = second = f.to_float(9)
+    label = f.to_float(0)
+    # Each point stays near its corner of the lattice, so only the corners of one cell can be nearest.
+    for corner in itertools.product((0, 1), repeat=len(axes)):
+        bits = hash(*(cell + step for (cell, _), step in zip(axes, corner, strict=True)), seed)
+        offsets = tuple(
+            part - step + f.to_float(bits << 8 * axis) * (0.3 * 2.0**-31)
+            for axis, ((_, part), step) in enumerate(zip(axes, corner, strict=True))
+        )
+        squared = f.dot(offsets, offsets)
+        label = f.where(squared < nearest, f.to_float(bits & 255) * (1 / 255), label)
+        nearest, second = f.min(nearest, squared), f.min(second, f.max(nearest, squared))
+    return f.vec3(f.sqrt(nearest), f.sqrt(second), label)

@@ -1,0 +1,34 @@
+"""Meshes, lights and materials, drawn by OpenGL."""
+
+from shadeloom.lang import fbm as fbm
+from shadeloom.lang import noise as noise
+from shadeloom.lang.materials import blend_normals as blend_normals
+from shadeloom.lang.materials import cells as cells
+from shadeloom.lang.materials import fresnel as fresnel
+from shadeloom.lang.materials import panner as panner
+from shadeloom.lang.materials import unpack_normal as unpack_normal
+from shadeloom.lang.textures import CubeSampler as CubeSampler
+from shadeloom.lang.textures import Sampler as Sampler
+from shadeloom.lang.textures import ddx as ddx
+from shadeloom.lang.textures import ddy as ddy
+from shadeloom.lang.textures import fwidth as fwidth
+from shadeloom.scene.camera import Camera as Camera
+from shadeloom.scene.lights import DirectionalLight as DirectionalLight
+from shadeloom.scene.lights import Light as Light
+from shadeloom.scene.lights import PointLight as PointLight
+from shadeloom.scene.lights import SpotLight as SpotLight
+from shadeloom.scene.lights import TubeLight as TubeLight
+from shadeloom.scene.material import Material as Material
+from shadeloom.scene.mesh import Mesh as Mesh
+from shadeloom.scene.objects import Object as Object
+from shadeloom.scene.setting import Fog as Fog
+from shadeloom.scene.stages import Fragment as Fragment
+from shadeloom.scene.stages import Vertex as Vertex
+from shadeloom.scene.surface import Finish as Finish
+from shadeloom.scene.surface import Surface as Surface
+from shadeloom.scene.textures import ColorTexture as ColorTexture
+from shadeloom.scene.textures import CubeMap as CubeMap
+from shadeloom.scene.textures import DataTexture as DataTexture
+from shadeloom.scene.textures import Texture as Texture
+from shadeloom.scene.unified import Unified as Unified
+from shadeloom.scene.world import Scene as Scene

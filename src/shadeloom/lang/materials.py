@@ -10,6 +10,7 @@ from shadeloom.lang.pixel import TIME
 from shadeloom.lang.types import Float, Int, Scalar, Vec2, Vec3, Vec4
 
 Packing = Literal["rgb", "dxt5nm", "bc5"]
+_JITTER = 0.38  # how far a point strays from the middle of its cell; more would need a wider search
 
 
 def panner(position: Real, speed: Real | tuple[float, ...], time: Scalar = TIME) -> Real:
@@ -45,11 +46,10 @@ def cells(position: Vec2 | Vec3, seed: Int | int = 0) -> Vec3:
     axes = [whole_and_fraction(each) for each in position]
     nearest = second = f.to_float(9)
     label = f.to_float(0)
-    # Each point stays near its corner of the lattice, so only the corners of one cell can be nearest.
-    for corner in itertools.product((0, 1), repeat=len(axes)):
+    for corner in itertools.product((-1, 0, 1), repeat=len(axes)):
         bits = hash(*(cell + step for (cell, _), step in zip(axes, corner, strict=True)), seed)
         offsets = tuple(
-            part - step + f.to_float(bits << 8 * axis) * (0.3 * 2.0**-31)
+            part - (step + 0.5) + f.to_float(bits << 8 * axis) * (_JITTER * 2.0**-31)
             for axis, ((_, part), step) in enumerate(zip(axes, corner, strict=True))
         )
         squared = f.dot(offsets, offsets)

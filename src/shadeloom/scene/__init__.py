@@ -13,6 +13,8 @@ from shadeloom.lang.textures import ddx as ddx
 from shadeloom.lang.textures import ddy as ddy
 from shadeloom.lang.textures import fwidth as fwidth
 from shadeloom.scene.camera import Camera as Camera
+from shadeloom.scene.ice import Ice as Ice
+from shadeloom.scene.lava import Lava as Lava
 from shadeloom.scene.lights import DirectionalLight as DirectionalLight
 from shadeloom.scene.lights import Light as Light
 from shadeloom.scene.lights import PointLight as PointLight

@@ -9,7 +9,9 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from shadeloom.backends.gl.meshes.draws import Draw, GraphShading, Sampled, TextShading
+from shadeloom import backends
+from shadeloom.backends.gl.meshes.draws import Canvas, Draw, GraphShading, Sampled, TextShading
+from shadeloom.errors import BackendError
 from shadeloom.frames.view import View
 from shadeloom.params.parameterized import Edits, Parameterized
 from shadeloom.params.sources import table_view
@@ -206,3 +208,16 @@ class Drawing:
         matrices = self.placed.matrix(index), shot.view, shot.projection
         ambient, fog = setting._held["ambient"].numbers, setting.fog if material.fog else None
         return material.glsl(DrawState(mesh, *matrices, lights, ambient, fog, shot.time, shot.size))
+
+
+def rasterize(
+    draws: Sequence[Draw], canvas: Canvas, background: Sequence[float], *, hosted: bool, keeper: object = None
+) -> Any:
+    try:
+        backends.load("gl")
+        from shadeloom.backends.gl.meshes.renderer import render
+
+        return render(draws, canvas, background, hosted=hosted, keeper=keeper)
+    except BackendError as error:  # meshes have no other back end to suggest
+        error.args = (str(error).replace(", or use backend='cpu'", "").replace("; use backend='cpu'", ""),)
+        raise

@@ -36,7 +36,7 @@ def find_maps(name: StrPath, assets: Reader | None = None) -> dict[str, Any]:
             found[parameter] = image
     if "diffuse" not in found:
         raise MissingFileError(
-            f"there is no texture {quoted(name)}, as any of {', '.join(_EXTENSIONS)}; check the name and folder"
+            f"there is no texture {quoted(name)}, as any of {', '.join(_EXTENSIONS)}; check the path"
         )
     # A diffuse map's alpha means nothing to FreeSpace unless its name says so.
     see_through = "-trans" in base.name.lower().replace("-transpo", "")

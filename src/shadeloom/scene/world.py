@@ -3,28 +3,30 @@
 from __future__ import annotations
 
 import numbers
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable
 from dataclasses import dataclass, field
-from typing import Any, TypeVar, overload
+from typing import TYPE_CHECKING, Any, TypeVar, overload
 
 import numpy as np
 
-from shadeloom import backends
 from shadeloom.backends.gl.meshes.draws import Canvas, Draw, Sampled, TextShading
 from shadeloom.effect import Chain, Effect
-from shadeloom.errors import BackendError, BadTypeError, BadValueError
+from shadeloom.errors import BadTypeError, BadValueError
 from shadeloom.frames.gpu import Screen
 from shadeloom.frames.view import View
 from shadeloom.lang import Image, Pixel, Vec4, vec4, where
 from shadeloom.params.frames import view_of
 from shadeloom.scene.camera import Camera, Xyz
-from shadeloom.scene.drawing import Drawing, Shot
+from shadeloom.scene.drawing import Drawing, Shot, rasterize
 from shadeloom.scene.geometry import Array
 from shadeloom.scene.lights import Light
 from shadeloom.scene.material import Material
 from shadeloom.scene.mesh import Mesh
 from shadeloom.scene.objects import Object
 from shadeloom.scene.setting import Setting
+
+if TYPE_CHECKING:
+    from shadeloom.fx import Outline
 
 _Light = TypeVar("_Light", bound=Light)
 _Frame = TypeVar("_Frame")
@@ -106,7 +108,7 @@ class Scene(Setting):
                 return
         raise BadValueError(f"{thing!r} is not in this scene; pass what add() returned")
 
-    def outline(self, objects: Object | Iterable[Object], **settings: Any) -> Any:
+    def outline(self, objects: Object | Iterable[Object], **settings: Any) -> Outline:
         """An `fx.Outline` round some objects, for this scene's `look`. It takes that effect's parameters."""
         from shadeloom.scene.outlines import outline
 
@@ -176,17 +178,6 @@ class Scene(Setting):
         if exact and not contents.hosted:
             return np.ascontiguousarray(frame)
         return (look or _COPY).apply(frame, np.empty((size[1], size[0], 4), np.uint8), time=time)
-
-
-def rasterize(draws: Sequence[Draw], canvas: Canvas, background: Sequence[float], *, hosted: bool) -> Any:
-    try:
-        backends.load("gl")
-        from shadeloom.backends.gl.meshes.renderer import render
-
-        return render(draws, canvas, background, hosted=hosted)
-    except BackendError as error:  # meshes have no other back end to suggest
-        error.args = (str(error).replace(", or use backend='cpu'", "").replace("; use backend='cpu'", ""),)
-        raise
 
 
 def _reads_gpu(draw: Draw) -> bool:

@@ -1,3 +1,5 @@
 """Flat materials."""
 
-__all__: list[str] = []
+from shadeloom.fx.materials.lava import Lava
+
+__all__ = ["Lava"]

@@ -13,7 +13,7 @@ from numpy.typing import ArrayLike
 from shadeloom.backends.gl import contexts, transfer
 from shadeloom.backends.gl.device import Device
 from shadeloom.backends.gl.meshes.draws import Canvas, Draw, Graph, Sampled, TextShading
-from shadeloom.backends.gl.meshes.resources import Buffers, Mipmapped, Shared, Target
+from shadeloom.backends.gl.meshes.resources import Buffers, Mipmapped, Shared, Target, Targets
 from shadeloom.backends.gl.meshes.shaders import shaders
 from shadeloom.backends.gl.raw import Gl
 from shadeloom.backends.gl.runner import set_uniform
@@ -26,12 +26,15 @@ _FRONT, _BACK, _CLOCKWISE, _ANTICLOCKWISE, _DEPTH, _LESS_OR_EQUAL = 0x404, 0x405
 _MOST_UNITS = 16  # all that GL 3.3 promises
 
 
-def render(draws: Sequence[Draw], canvas: Canvas, background: Sequence[float], *, hosted: bool) -> Any:
-    """The picture: a new array, or if `hosted`, a texture that the next render on this canvas reuses."""
+def render(
+    draws: Sequence[Draw], canvas: Canvas, background: Sequence[float], *, hosted: bool, keeper: object = None
+) -> Any:
+    """The picture: a new array, or if `hosted`, a texture that the next render for its `keeper` reuses."""
 
     def work(device: Device) -> Any:
         shared: Shared = device.kept(Shared, lambda: Shared(device))
-        target = shared.target(canvas)
+        targets: Targets = device.kept(Targets if keeper is None else keeper, Targets)
+        target = targets.get(device.context, canvas)
         with device.lending() as lend:
             _Frame(device, shared, lend).draw(draws, target, background)
         if hosted:

@@ -131,22 +131,32 @@ class Target:
             each.release()
 
 
+class Targets:
+    """The last few that were drawn on."""
+
+    def __init__(self) -> None:
+        self._targets: OrderedDict[Canvas, Target] = OrderedDict()
+
+    def get(self, context: moderngl.Context, canvas: Canvas) -> Target:
+        if canvas not in self._targets:
+            self._targets[canvas] = Target(context, canvas)
+            if len(self._targets) > _MOST_TARGETS:
+                self._targets.popitem(last=False)[1].release()
+        self._targets.move_to_end(canvas)
+        return self._targets[canvas]
+
+    def release(self) -> None:
+        for target in self._targets.values():
+            target.release()
+
+
 class Shared:
     """What one context keeps for all scenes."""
 
     def __init__(self, device: Device) -> None:
         self._device = device
-        self._targets: OrderedDict[Canvas, Target] = OrderedDict()
         self._samplers: dict[tuple[Any, ...], int] = {}
         self.varyings = min(device.gl.integer(each) for each in (0x9122, 0x9125)) // 4 - 2
-
-    def target(self, canvas: Canvas) -> Target:
-        if canvas not in self._targets:
-            self._targets[canvas] = Target(self._device.context, canvas)
-            if len(self._targets) > _MOST_TARGETS:
-                self._targets.popitem(last=False)[1].release()
-        self._targets.move_to_end(canvas)
-        return self._targets[canvas]
 
     def sampler(self, image: Sampled) -> int:
         key, gl = (image.wrap, image.filter, image.mipmaps), self._device.gl

@@ -1,0 +1,118 @@
+"""Reading OBJ, STL and PLY files, through trimesh."""
+
+import io
+import re
+from collections.abc import Iterator
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+
+from shadeloom.errors import BadFileError, Error, MissingFileError
+from shadeloom.formats.files import quoted, read_bytes
+from shadeloom.formats.models import MAX_BYTES, Look, Map, Piece, check_triangles, companion
+from shadeloom.formats.pixels import array_from_pil, to_floats, to_rgba, with_channels
+
+
+class _Companions:
+    """Finds a model's files for trimesh, which would pass over a missing texture in silence."""
+
+    def __init__(self, model: Path) -> None:
+        self.model = model
+        self.failure: Error | None = None
+
+    def get(self, name: str) -> bytes:
+        name = name.strip()
+        try:
+            data = read_bytes(companion(self.model, name), limit=MAX_BYTES)
+        except Error as error:
+            # An OBJ is often passed round without its list of materials, and is of use without it.
+            if not (isinstance(error, MissingFileError) and name.lower().endswith(".mtl")):
+                self.failure = error
+            raise
+        return _plain_text(data) if name.lower().endswith(".mtl") else data
+
+    __getitem__ = get
+
+
+def _plain_text(data: bytes) -> bytes:
+    """As UTF-8, with one kind of line ending and one space between words."""
+    text = data.decode("utf-16" if data[:2] in (b"\xff\xfe", b"\xfe\xff") else "utf-8-sig", errors="replace")
+    lines = text.replace("\r\n", "\n").replace("\r", "\n").replace("\t", " ")
+    return re.sub(r"^ +| +$", "", lines, flags=re.MULTILINE).encode()
+
+
+def read_with_trimesh(path: Path) -> list[Piece]:
+    import trimesh
+
+    kind, data, companions = path.suffix.lower()[1:], read_bytes(path, limit=MAX_BYTES), _Companions(path)
+    try:
+        with np.errstate(all="ignore"):
+            stream = io.BytesIO(_plain_text(data) if kind == "obj" else data)
+            loaded = trimesh.exchange.load.mesh_loaders[kind](stream, file_type=kind, resolver=companions)
+            pieces = list(_pieces(path, loaded.get("geometry", {"": loaded}).values(), kind))
+    except Error:
+        raise
+    except Exception as error:  # trimesh raises nearly every built-in type on damaged data
+        cause = "a face names a vertex that is not there" if isinstance(error, IndexError) else repr(error)
+        raise BadFileError(
+            f"{quoted(path)} is not a valid {kind.upper()} file ({cause}); export it again"
+        ) from error
+    if companions.failure:
+        raise companions.failure
+    return pieces
+
+
+def _pieces(path: Path, meshes: Any, kind: str) -> Iterator[Piece]:
+    from trimesh.geometry import triangulate_quads
+
+    for mesh in meshes:
+        if mesh.get("faces") is None or not len(mesh["faces"]):
+            continue
+        check_triangles(path, len(mesh["faces"]))
+        vertices, faces = np.asarray(mesh["vertices"], float), mesh["faces"]
+        faces = np.asarray(triangulate_quads(faces), np.int64)  # type: ignore[no-untyped-call]
+        if not 0 <= faces.min() <= faces.max() < len(vertices):
+            raise IndexError
+        visual, attributes = mesh.get("visual"), {}
+        found = {"normals": mesh.get("vertex_normals"), "uvs": getattr(visual, "uv", None)}
+        for name, values in (found | {"colors": mesh.get("vertex_colors")}).items():
+            if values is not None and len(values) == len(vertices):
+                attributes[name] = _colors(values) if name == "colors" else np.array(values, float)
+        if "uvs" in attributes:  # these formats count v from the bottom
+            attributes["uvs"] = attributes["uvs"][:, :2] * (1, -1) + (0, 1)
+        if (colors := mesh.get("face_colors")) is not None and len(colors) == len(faces):
+            vertices, attributes = (
+                vertices[faces.ravel()],
+                {k: v[faces.ravel()] for k, v in attributes.items()},
+            )
+            faces, attributes["colors"] = (
+                np.arange(faces.size).reshape(-1, 3),
+                np.repeat(_colors(colors), 3, 0),
+            )
+        yield Piece(vertices, faces, attributes, _look(getattr(visual, "material", None), kind))
+
+
+def _colors(values: Any) -> Any:
+    colors = np.asarray(values)
+    whole = colors.dtype.kind != "f" or colors.max() > 1
+    return to_floats(to_rgba(colors[None] / (255 if whole else 1)))[0]
+
+
+def _look(material: Any, kind: str) -> Look | None:
+    image, given = getattr(material, "image", None), getattr(material, "kwargs", {})
+    has_file = image is not None and image.format is not None  # trimesh makes up a grey one otherwise
+    if not has_file and not (kind == "obj" and given):
+        return None
+
+    def numbers(name: str, *default: float) -> list[float]:
+        return np.array(given.get(name, default), float).ravel().tolist()  # type: ignore[no-any-return]
+
+    settings: dict[str, Any] = {
+        "base_color": (*(numbers("kd", 1.0 if has_file else 0.8) * 3)[:3], numbers("d", 1)[0]),
+        "emissive": tuple((numbers("ke", 0) * 3)[:3]),
+        "roughness": (2 / (max(numbers("ns", 30)[0], 0) + 2)) ** 0.25,  # from a Blinn-Phong exponent
+    }
+    if has_file:
+        settings["base_color_map"] = Map(with_channels(array_from_pil(image), "a texture"), {})
+    return Look(settings)

@@ -1,0 +1,93 @@
+"""A model file as one mesh."""
+
+from typing import Any
+
+import numpy as np
+
+from shadeloom.errors import BadFileError, BadTypeError, BadValueError
+from shadeloom.formats.files import StrPath, as_path, quoted
+from shadeloom.formats.gltf import read_gltf
+from shadeloom.formats.models import Look, Map, Piece
+from shadeloom.formats.other_models import read_with_trimesh
+from shadeloom.params.sources import Fixed
+from shadeloom.scene import geometry
+from shadeloom.scene.mesh import Mesh, Part
+from shadeloom.scene.surface import Surface
+from shadeloom.scene.textures import Texture
+
+_READERS = dict.fromkeys((".gltf", ".glb"), read_gltf) | dict.fromkeys(
+    (".obj", ".stl", ".ply"), read_with_trimesh
+)
+# What stands in where a piece lacks an attribute that another has. A mesh computes those that are zero.
+_FILLERS = {
+    "normals": (0, 0, 0),
+    "tangents": (0, 0, 0, 0),
+    "uvs": (0, 0),
+    "uvs2": (0, 0),
+    "colors": (1, 1, 1, 1),
+}
+
+
+def load_mesh(path: StrPath) -> Mesh:
+    file = as_path(path)
+    if not (read := _READERS.get(file.suffix.lower())):
+        raise BadValueError(
+            f"cannot read {quoted(path)} as a model; convert it to one of {', '.join(_READERS)}"
+        )
+    pieces = [piece for piece in read(file) if len(piece.faces)]
+    if not pieces:
+        raise BadFileError(f"{quoted(path)} has no triangles; export it with faces, not only points or lines")
+    try:
+        if not all(np.isfinite(piece.vertices).all() for piece in pieces):
+            raise BadValueError("a vertex is NaN or infinite")
+        return _joined([_with_normals(piece) for piece in pieces])
+    except (BadValueError, BadTypeError) as error:
+        raise BadFileError(f"{quoted(path)} is damaged ({error}); export it again") from error
+
+
+def _with_normals(piece: Piece) -> Piece:
+    if "normals" in piece.attributes:
+        return piece
+    copied, faces, normals = geometry.creased(piece.vertices, piece.faces)
+    attributes = {name: values[copied] for name, values in piece.attributes.items()}
+    return Piece(piece.vertices[copied], faces, attributes | {"normals": normals}, piece.look)
+
+
+def _joined(pieces: list[Piece]) -> Mesh:
+    images: dict[int, Fixed] = {}
+    materials = {look: _material(look, images) for look in dict.fromkeys(piece.look for piece in pieces)}
+    ranks = {look: rank for rank, look in enumerate(materials)}
+    pieces = sorted(pieces, key=lambda piece: ranks[piece.look])
+    parts: list[Part] = []
+    for piece in pieces:
+        material, stop = materials[piece.look], parts[-1].faces.stop if parts else 0
+        # See-through pieces stay apart, to be sorted by depth.
+        joins = (
+            parts and parts[-1].material is material and not (material and material._alpha_mode() == "blend")
+        )
+        parts.append(
+            Part(range(parts.pop().faces.start if joins else stop, stop + len(piece.faces)), material)
+        )
+
+    attributes: dict[str, Any] = {
+        name: np.concatenate(
+            [
+                piece.attributes.get(name, np.full((len(piece.vertices), len(filler)), filler, float))
+                for piece in pieces
+            ]
+        )
+        for name, filler in _FILLERS.items()
+        if any(name in piece.attributes for piece in pieces)
+    }
+    firsts = np.cumsum([0, *(len(piece.vertices) for piece in pieces[:-1])])
+    faces = np.concatenate([piece.faces + first for piece, first in zip(pieces, firsts, strict=True)])
+    return Mesh(np.concatenate([piece.vertices for piece in pieces]), faces, parts=parts, **attributes)
+
+
+def _material(look: Look | None, images: dict[int, Fixed]) -> Surface | None:
+    def converted(value: Any) -> Any:
+        if not isinstance(value, Map):
+            return value
+        return Texture(images.setdefault(id(value.pixels), Fixed(value.pixels)), **value.settings)
+
+    return look and Surface(**{name: converted(value) for name, value in look.settings.items()})

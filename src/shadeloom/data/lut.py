@@ -9,19 +9,18 @@ from typing import TYPE_CHECKING, TypeAlias, Union
 import numpy as np
 from numpy.typing import NDArray
 
-from shadeloom.errors import BadFileError, BadTypeError, BadValueError
+from shadeloom.errors import BadTypeError, BadValueError
 from shadeloom.formats.cube import MAX_CUBE_SIZE, read_cube
 from shadeloom.formats.files import StrPath, as_path, quoted
 from shadeloom.formats.images import load_image
 from shadeloom.formats.lut_image import cube_from_image
+from shadeloom.formats.other_luts import OTHER_LUT_EXTENSIONS, read_other_lut
 from shadeloom.formats.pixels import Pixels, array_from_pil, check_dtype, is_pil_image, to_floats
 
 if TYPE_CHECKING:
     from PIL.Image import Image
 
 LutSource: TypeAlias = Union[StrPath, Pixels, "Image", "ColorTable"]
-
-_OTHER_FORMATS = (".3dl", ".csp", ".clf", ".ctf", ".spi1d", ".spi3d", ".lut")
 
 
 def _unit_domain() -> NDArray[np.float64]:
@@ -50,7 +49,7 @@ class ColorTable:
 
 
 def color_table(source: LutSource, *, layout: str = "auto", index: int | None = None) -> ColorTable:
-    """A copy of a `.cube` file, a LUT image (a file, PIL image or array), or an (N, N, N, 3) array.
+    """A copy of a LUT file, a LUT image (a file, PIL image or array), or an (N, N, N, 3) array.
 
     `layout` overrules what an image's content suggests, and `index` picks from an atlas.
     """
@@ -59,11 +58,9 @@ def color_table(source: LutSource, *, layout: str = "auto", index: int | None = 
         return source
     if isinstance(source, str | os.PathLike):
         name, extension = quoted(source), as_path(source).suffix.lower()
-        if extension in _OTHER_FORMATS:
-            raise BadFileError(f"{name} is a LUT format that we do not read; convert it to .cube")
-        if extension == ".cube":
+        if extension in (".cube", *OTHER_LUT_EXTENSIONS):
             _refuse_image_options(name, layout, index)
-            file = read_cube(source)
+            file = read_cube(source) if extension == ".cube" else read_other_lut(source)
             return ColorTable(file.shaper, file.shaper_domain, file.cube, file.cube_domain)
         array = load_image(source, raw=True)
     elif is_pil_image(source):

@@ -102,6 +102,32 @@ def read_cube(path: StrPath) -> CubeFile:
     return CubeFile(shaper, header.domain("1D"), cube, header.domain("3D"))
 
 
+def identity_cube(size: int) -> NDArray[np.float32]:
+    axis = np.linspace(0, 1, size, dtype=np.float32)
+    return np.stack(np.meshgrid(axis, axis, axis, indexing="ij"), axis=-1)
+
+
+def cube_text(file: CubeFile, title: str, *, number: str = "%.9g") -> str:
+    """By default the numbers read back exactly."""
+    plain = "".join(each if " " <= each <= "~" and each not in '"\\' else "_" for each in title)
+    lines = [f'TITLE "{plain[:200]}"']
+    stages = {"1D": (file.shaper, file.shaper_domain), "3D": (file.cube, file.cube_domain)}
+    tables = []
+    for name, (table, domain) in stages.items():
+        if table is None:
+            continue
+        lines.append(f"LUT_{name}_SIZE {len(table)}")
+        low, high = (" ".join(map(repr, end)) for end in domain.tolist())
+        if (domain != domain[:, :1]).any():
+            lines += [f"DOMAIN_MIN {low}", f"DOMAIN_MAX {high}"]
+        elif domain[:, 0].tolist() != [0, 1]:
+            lines.append(f"LUT_{name}_INPUT_RANGE {low.split()[0]} {high.split()[0]}")
+        tables += [table] if name == "1D" else list(table.transpose(2, 1, 0, 3))
+    row = f"{number} {number} {number}\n"
+    rows = (row * (table.size // 3) % tuple(table.ravel().tolist()) for table in tables)
+    return "\n".join(lines) + "\n" + "".join(rows)
+
+
 def _numbers(words: list[str], count: int) -> list[float] | None:
     try:
         values = [float(word) for word in words]

@@ -15,6 +15,7 @@ from shadeloom.formats.pillow_reader import read_with_pillow
 from shadeloom.formats.pixels import (
     MAX_PIXELS,
     Pixels,
+    Still,
     array_from_pil,
     color_channels,
     has_alpha,
@@ -22,6 +23,7 @@ from shadeloom.formats.pixels import (
     to_depth,
     to_floats,
     to_rgba,
+    upright,
     with_channels,
 )
 
@@ -53,6 +55,10 @@ _FORMATS = {
 }
 
 
+WRITTEN_EXTENSIONS = tuple(_FORMATS)
+READ_EXTENSIONS = (*_FORMATS, ".hdr", ".avif", ".ppm", ".pgm", ".pbm", ".qoi", ".ico", ".pcx", ".jfif")
+
+
 def load_image(path: StrPath, *, raw: bool = False, frame: int | None = None) -> Pixels:
     """Read a still, upright and in sRGB, as (height, width) if grey, or else (height, width, 2..4).
 
@@ -64,25 +70,19 @@ def load_image(path: StrPath, *, raw: bool = False, frame: int | None = None) ->
         raise BadTypeError(f"cannot read {name}: frame must be a whole number, not {frame!r}")
     with accessing(path, "read"), file.open("rb") as stream:
         still = read_with_pillow(stream, name, frame=frame, raw=raw)
-    still = still or read_deep(file, name, frame=frame, raw=raw)
+    pixels = as_shown(still or read_deep(file, name, frame=frame, raw=raw), name, raw=raw)
+    return pixels[..., 0] if pixels.shape[2] == 1 else pixels
+
+
+def as_shown(still: Still, name: str, *, raw: bool = False) -> Pixels:
+    """Upright and in sRGB, as (height, width, channels)."""
     pixels = with_channels(still.pixels, name)
     if still.linear and not raw:
         colors = color_channels(pixels)
         colors[...] = srgb.encode(colors)
     elif still.profile and not raw:
         icc.convert_to_srgb(pixels, still.profile, name)
-    pixels = _upright(pixels, still.orientation)
-    return np.ascontiguousarray(pixels[..., 0] if pixels.shape[2] == 1 else pixels)
-
-
-def _upright(pixels: Pixels, orientation: int) -> Pixels:
-    if orientation in (5, 6, 7, 8):
-        pixels = pixels.swapaxes(0, 1)
-    if orientation in (2, 3, 6, 7):
-        pixels = pixels[:, ::-1]
-    if orientation in (3, 4, 7, 8):
-        pixels = pixels[::-1]
-    return pixels
+    return np.ascontiguousarray(upright(pixels, still.orientation))
 
 
 def check_writable(path: StrPath, *, overwrite: bool) -> None:
@@ -116,7 +116,7 @@ def save_image(array: Pixels, path: StrPath, *, overwrite: bool = True, quality:
         if not np.isin(pixels[..., -1], kind.alphas).all():
             raise BadValueError(
                 f"{cannot}: {kind.name} cannot hold this image's transparency; "
-                "use .png or .webp, or drop the alpha channel first"
+                "use .png or .webp, or lay it over a colour, as --background does"
             )
         pixels = to_rgba(pixels) if 0 in kind.alphas else color_channels(pixels)
     with replacing(path, overwrite=overwrite) as draft:

@@ -67,6 +67,21 @@ def cube_from_image(
     return to_floats(reading.tables[int(index or 0)].transpose(2, 1, 0, 3))
 
 
+def image_from_cube(cube: Pixels, layout: str) -> Pixels:
+    """An (N, N, N, 3) table indexed [r, g, b], laid out as a strip, a square or a Hald CLUT."""
+    size, kind = len(cube), layout.removesuffix("-flipped")
+    across = size if kind == "strip" else math.isqrt(size)
+    if kind != "strip" and across * across != size:
+        raise BadValueError(
+            f"the {kind} layout needs a size such as 16, 36 or 64, not {size}; or use a strip"
+        )
+    cells = cube.transpose(2, 1, 0, 3)
+    if kind != "hald":
+        cells = cells.reshape(-1, across, size, size, 3).swapaxes(1, 2)
+    image = cells.reshape(-1, across * size, 3)
+    return image if kind == layout else image[::-1]
+
+
 def _size(kind: str, width: int, height: int) -> int | None:
     """Points along each axis, if the image fits this layout."""
     if kind == "atlas":

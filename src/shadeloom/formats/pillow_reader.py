@@ -2,9 +2,11 @@
 
 from __future__ import annotations
 
+import contextlib
 import io
 import struct
 import warnings
+from collections.abc import Iterator
 from pathlib import Path
 from typing import TYPE_CHECKING, BinaryIO
 
@@ -22,12 +24,19 @@ _BITS_PER_SAMPLE, _ORIENTATION, _EXTRA_SAMPLES = 258, 274, 338
 
 def read_with_pillow(file: BinaryIO, name: str, *, frame: int | None, raw: bool) -> Still | None:
     """None for a file that needs more than Pillow has: deep colour or floats."""
+    with decoding(name):
+        return _read(file, name, frame, raw)
+
+
+@contextlib.contextmanager
+def decoding(name: str) -> Iterator[None]:
+    """Turn whatever Pillow raises into an error that names the file."""
     from PIL import Image
 
     try:
         with warnings.catch_warnings():
             warnings.filterwarnings("ignore", module="PIL")  # about odd metadata, and sizes that we allow
-            return _read(file, name, frame, raw)
+            yield
     except Error:
         raise
     except Image.DecompressionBombError as error:
@@ -42,7 +51,7 @@ def _read(file: BinaryIO, name: str, frame: int | None, raw: bool) -> Still | No
     header = file.read(148)
     if header.startswith(b"DDS "):
         file, frame = _dds_layer(file, header, name, frame), None
-    image = _open(file)
+    image = open_with_pillow(file)
     if image is None:
         if header.startswith((b"II", b"MM", b"\x76\x2f\x31\x01", b"#?")):  # TIFF, OpenEXR, Radiance
             return None
@@ -53,20 +62,25 @@ def _read(file: BinaryIO, name: str, frame: int | None, raw: bool) -> Still | No
     if index := pick_frame(name, frame, count):
         image.seek(index)
         check_size(name, *image.size)
-    if _is_deep(image, header):
+    if is_deep(image, header):
         return None
     image.load()
     if image.format == "PNG" and image.mode in ("1", "L") and "transparency" in image.info:
         brightest = 2 ** header[24] - 1
         if image.info["transparency"] <= brightest:  # Pillow scales shallow greys, but not their key
             image.info["transparency"] *= 255 // brightest
+    return still_of(image, raw=raw)
+
+
+def still_of(image: ImageFile, *, raw: bool = False) -> Still:
+    image.load()
     profile, orientation = image.info.get("icc_profile"), image.getexif().get(_ORIENTATION, 1)
     if profile and not raw and image.mode == icc.mode_of(profile) == "CMYK":
         return Still(array_from_pil(icc.transform_to_srgb(profile).apply(image)), None, orientation)
     return Still(array_from_pil(image), profile, orientation)
 
 
-def _open(file: BinaryIO) -> ImageFile | None:
+def open_with_pillow(file: BinaryIO) -> ImageFile | None:
     from PIL import Image, UnidentifiedImageError
 
     for formats in (_COMMON, _OTHERS):
@@ -77,7 +91,7 @@ def _open(file: BinaryIO) -> ImageFile | None:
     return None
 
 
-def _is_deep(image: ImageFile, header: bytes) -> bool:
+def is_deep(image: ImageFile, header: bytes) -> bool:
     if image.format == "PNG":
         return header[24] == 16 and image.mode != "I;16"
     if image.format == "TIFF":

@@ -40,7 +40,7 @@ def pick_frame(name: str, frame: int | None, count: int) -> int:
     if frame is None and count > 1:
         raise BadFileError(
             f"{name} holds {count} frames, and a still has one; "
-            f"pick it with load_image(path, frame=0), counting up to {count - 1}"
+            f"pick one with --frame 0 or frame=0, counting up to {count - 1}"
         )
     if frame is not None and not 0 <= frame < count:
         raise BadValueError(f"{name} has no frame {frame}; choose from 0 to {count - 1}")
@@ -99,6 +99,17 @@ def to_rgba(pixels: Pixels) -> Pixels:
     rgba[..., :3] = color_channels(pixels)
     rgba[..., 3] = pixels[..., -1] if has_alpha(pixels) else white(pixels)
     return rgba
+
+
+def upright(pixels: Pixels, orientation: int) -> Pixels:
+    """A view, turned and mirrored as an EXIF orientation asks."""
+    if orientation in (5, 6, 7, 8):
+        pixels = pixels.swapaxes(0, 1)
+    if orientation in (2, 3, 6, 7):
+        pixels = pixels[:, ::-1]
+    if orientation in (3, 4, 7, 8):
+        pixels = pixels[::-1]
+    return pixels
 
 
 def is_pil_image(value: object) -> TypeGuard[Image]:

@@ -11,7 +11,7 @@ from shadeloom.params.declare import Grading, param
 class Lut(Effect):
     """Grade by a colour look-up table."""
 
-    source: Grading = param(doc="a .cube file, a LUT image, or an (N, N, N, 3) array indexed [r, g, b]")
+    source: Grading = param(doc="a LUT file or image, or an (N, N, N, 3) array indexed [r, g, b]")
     strength: float = param(default=1.0, slider=(0, 1), doc="how much of the grade shows")
     interpolation: Interpolation = param(default="tetrahedral", doc="how to read between entries")
     layout: Layout = param(

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import inspect
+import math
 import sys
 import types
 import typing
@@ -13,9 +14,11 @@ from typing import Annotated, Any, ClassVar, Literal, TypeAlias, Union, get_args
 from shadeloom import lang
 from shadeloom.data.color import ColorLike
 from shadeloom.data.gradient import GradientLike
+from shadeloom.data.keys import Keys
 from shadeloom.data.lut import LutSource
-from shadeloom.errors import BadTypeError, Error
+from shadeloom.errors import BadTypeError, BadValueError, Error
 from shadeloom.params.kinds import Choice, ColorKind, GradientKind, Held, ImageKind, Kind, LutKind, Numbers
+from shadeloom.params.text import storing
 
 REQUIRED: Any = inspect.Parameter.empty
 
@@ -55,12 +58,34 @@ class Parameter:
         if value is None and self.optional:
             return Held(None)
         try:
+            if isinstance(value, Keys):
+                return self._keyed(value, options)
             return self.kind.accept(value, self.role, **options)
         except Error as error:
             raise type(error)(f"{self.role}: {error}") from error.__cause__
 
+    def _keyed(self, keys: Keys, options: dict[str, Any]) -> Held:
+        accepted = [self.kind.accept(value, self.role, **options) for value in keys.values]
+        first = accepted[0]
+        for held in accepted:
+            if held.sources or held.effects or held.numbers_at or not held.numbers:
+                raise BadTypeError(f"only numbers and colours take Keys; give one value ({self.kind.name})")
+            if (held.variant, len(held.numbers)) != (first.variant, len(first.numbers)):
+                raise BadValueError("every key must have a value of the same form")
+            if not all(map(math.isfinite, held.numbers)):
+                raise BadValueError(f"a key must be finite, not {held.value}")
+        return first._replace(
+            value=keys.with_values([held.value for held in accepted]),
+            numbers_at=keys.with_values([held.numbers for held in accepted]).numbers_at,
+        )
+
     def literal(self, value: Any) -> Any:
-        return None if value is None else self.kind.literal(value)
+        if value is None:
+            return None
+        if isinstance(value, Keys):
+            return value.with_values([self.kind.literal(each) for each in value.values])
+        store = storing.get()
+        return store(self, self.kind.literal(value)) if store else self.kind.literal(value)
 
     @cached_property
     def held_default(self) -> Held:

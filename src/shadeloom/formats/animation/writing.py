@@ -16,7 +16,6 @@ from shadeloom.formats.frame import Frame
 from shadeloom.formats.images import check_fits, encoder_options, format_of
 from shadeloom.formats.pixels import has_alpha, to_depth, to_rgba
 
-ANIMATION_EXTENSIONS = (".gif", ".webp", ".png", ".apng")
 MAX_PLAYS = 65535
 
 

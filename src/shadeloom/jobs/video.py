@@ -1,0 +1,84 @@
+"""Drawing frames straight into a video's planes, while the last ones are encoded."""
+
+import itertools
+from collections.abc import Iterator, Mapping
+from dataclasses import replace
+from fractions import Fraction
+from typing import Any
+
+import numpy as np
+
+from shadeloom.errors import BadValueError
+from shadeloom.formats.files import StrPath, quoted
+from shadeloom.formats.video.codecs import choose_encoding
+from shadeloom.formats.video.library import library
+from shadeloom.formats.video.storage import RGB, Storage, planes_of
+from shadeloom.formats.video.writing import Timeline, video_writer
+from shadeloom.jobs.clips import Clip, frame_rate
+from shadeloom.jobs.planes import _Subsampled, _ToPlanes
+from shadeloom.jobs.shots import Shot
+from shadeloom.jobs.threads import for_each
+
+_FINE_TICK = Fraction(1, 120_000)  # it divides the frames of all the usual rates
+
+
+def write_video(
+    shots: Iterator[Shot],
+    path: StrPath,
+    like: Clip | None,
+    *,
+    codec: str | None,
+    quality: int | None,
+    options: Mapping[str, object],
+    overwrite: bool,
+) -> None:
+    first = next(shots)
+    size, alpha = first.outline()
+    source = like.video if like else None
+    deep = first.planes[0].dtype != np.uint8
+    wanted = source.storage if source else Storage(16 if deep else 8, (1, 1), matrix=RGB, full_range=True)
+    encoding = choose_encoding(path, replace(wanted, alpha=alpha), size, codec, quality, options)
+    painter = Painter(path, size, encoding.storage)
+    with video_writer(path, size, encoding, _timeline(first, like), source, overwrite=overwrite) as encode:
+        drawn = ((painter.paint(shot), shot.time, shot.duration) for shot in itertools.chain([first], shots))
+        for_each(lambda each: encode(*each), drawn)
+
+
+def _timeline(first: Shot, like: Clip | None) -> Timeline:
+    if like is None:
+        return Timeline(_FINE_TICK, frame_rate(min(max(1 / first.duration, 1), 1000)), first.time)
+    cut = like.start > 0
+    return Timeline(like.tick, like.rate, first.time if cut else 0.0, cut, like.end is not None)
+
+
+class Painter:
+    def __init__(self, path: StrPath, size: tuple[int, int], storage: Storage) -> None:
+        self.path, self.size, self.storage = path, size, storage
+        self.whole = np.empty((4, size[1], size[0]), storage.dtype)  # every plane at full size
+        self.subsampled = _Subsampled(*storage.steps)  # type: ignore[arg-type]
+
+    def paint(self, shot: Shot) -> Any:
+        """A new PyAV frame."""
+        storage, cannot = self.storage, f"cannot write {quoted(self.path)}"
+        size, alpha = shot.outline()
+        if size != self.size:
+            raise BadValueError(
+                f"{cannot}: the frame at {shot.time:.3f} seconds is {size[0]}x{size[1]}, but the first is "
+                f"{self.size[0]}x{self.size[1]}; make them one size"
+            )
+        whole = self.whole[: 4 if alpha or storage.alpha else 3]
+        stays_coarse = shot.storage is not None and shot.storage.steps == storage.steps
+        look = _ToPlanes(storage, shot.look, shot.decoder(smooth=not stays_coarse))
+        look.apply(shot.planes[0], whole.transpose(1, 2, 0), time=shot.time, backend=shot.backend)
+        if alpha and not storage.alpha and whole[3].min() < storage.top:
+            raise BadValueError(
+                f"{cannot}: its codec cannot hold the transparency at {shot.time:.3f} seconds; choose a "
+                "--background colour, or .webm, ProRes, or a lossless .mkv"
+            )
+        frame = library(self.path).VideoFrame(*size, storage.name)
+        for drawn, plane in zip(whole, planes_of(frame, storage), strict=False):
+            if drawn.shape == plane.shape:
+                plane[...] = drawn
+            else:
+                self.subsampled.apply(drawn, plane, backend=shot.backend)
+        return frame

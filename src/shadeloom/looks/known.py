@@ -1,0 +1,77 @@
+"""The effects that a look's text may name."""
+
+import functools
+import importlib
+import importlib.util
+import sys
+import traceback
+from collections.abc import Iterator
+from pathlib import Path
+
+from shadeloom import fx
+from shadeloom.effect import Effect
+from shadeloom.errors import BadFileError
+from shadeloom.formats.files import StrPath, accessing, as_path, quoted
+
+ENTRY_POINTS = "shadeloom.effects"
+
+
+def known_effects(*, installed: bool = False) -> dict[str, type[Effect]]:
+    """Every effect class that this program has defined, by name. The built-in ones keep theirs.
+
+    `installed` first imports the packages that declare a `shadeloom.effects` entry point.
+    """
+
+    def family(cls: type[Effect]) -> Iterator[type[Effect]]:
+        for subclass in cls.__subclasses__():
+            yield subclass
+            yield from family(subclass)
+
+    if installed:
+        _load_installed()
+    built_in = {
+        n: each for n, each in vars(fx).items() if isinstance(each, type) and issubclass(each, Effect)
+    }
+    return {cls.__name__: cls for cls in family(Effect) if not cls.__name__.startswith("_")} | built_in
+
+
+@functools.cache
+def _load_installed() -> None:
+    from importlib.metadata import entry_points
+
+    for point in entry_points(group=ENTRY_POINTS):
+        try:
+            point.load()
+        except Exception as error:
+            raise BadFileError(
+                f"the installed effects {point.value!r} failed to load ({error!r}); update or remove them"
+            ) from error
+
+
+def load_effects(source: StrPath) -> None:
+    """Run a Python file, or import a module, so that looks can name the effects that it defines."""
+    path = as_path(source)
+    if path.suffix == ".py":
+        with accessing(source, "read"):
+            path = path.resolve(strict=True)
+    try:
+        if path.suffix == ".py":
+            _run_file(path)
+        else:
+            importlib.import_module(str(source))
+    except Exception as error:
+        lines = [
+            each.lineno for each in traceback.extract_tb(error.__traceback__) if each.filename == str(path)
+        ]
+        where = f", line {lines[-1]}" if lines else ""
+        raise BadFileError(
+            f"cannot load effects from {quoted(source)}{where}: {type(error).__name__}: {error}"
+        ) from error
+
+
+def _run_file(path: Path) -> None:
+    name = f"shadeloom_effects_{path.stem}"  # so that a file called random.py hides nothing
+    spec = importlib.util.spec_from_file_location(name, path)
+    assert spec and spec.loader
+    sys.modules[name] = module = importlib.util.module_from_spec(spec)
+    spec.loader.exec_module(module)

@@ -1,4 +1,4 @@
-"""Checking what is given to the canvas. One shape is checked in plain Python, which is quicker for so little."""
+"""Checking the canvas's arguments. One shape is checked in plain Python, which is quicker for so little."""
 
 import math
 import numbers
@@ -105,7 +105,7 @@ def wrapped(value: Any, colors: int, name: str) -> NDArray[np.int64]:
     array = _numbers(value, name)
     if array.dtype.kind == "f" and (reals(array, name) % 1).any():
         raise BadTypeError(f"{name} must be whole numbers; round them first")
-    return (array % np.uint16(colors)).astype(np.int64)
+    return np.asarray(array % np.uint16(colors), np.int64)
 
 
 def one_each(array: NDArray[Any], count: int, name: str) -> NDArray[Any]:

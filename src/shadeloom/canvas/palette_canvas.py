@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import copy
 from typing import TYPE_CHECKING, Any, TypeVar, overload
 
 import numpy as np
@@ -63,7 +64,6 @@ class PaletteCanvas(Drawing):
         # The extras follow the palette: the background, the ink and the outline.
         own, extras = np.arange(self._colors), self._colors + np.arange(3)
         self._entry_of_code = np.concatenate([extras[:1], own, own, extras[1:]])
-        self._index_of_code = np.concatenate([[-1], own, own, [-2]]).astype(np.int32)
         self._color_of_code = np.zeros((1, len(self._entry_of_code), 4), np.uint8)
 
     @property
@@ -103,7 +103,12 @@ class PaletteCanvas(Drawing):
     @property
     def indices(self) -> NDArray[np.int32]:
         """A new (height, width) array: each pixel's palette index, -1 where bare, and -2 for ink."""
-        return self._index_of_code[self._codes()]
+        codes = self._codes()
+        indices = np.subtract(codes, 1, dtype=np.int32)
+        if codes.max() > self._colors:
+            indices[codes > self._colors] -= self._colors
+            indices[indices == self._colors] = -2
+        return indices
 
     @property
     def locked(self) -> NDArray[np.bool_]:
@@ -163,7 +168,7 @@ class PaletteCanvas(Drawing):
         outline_width: float = 1.0,
         overwrite: bool = True,
     ) -> None:
-        """Write an indexed PNG. The background, ink and outline follow the palette's colours, if they show."""
+        """Write an indexed PNG. The background, ink and outline follow the palette, if they show."""
         entries = self._entries(cycle, outline)
         pixels = self._entry_of_code[self._outlined(1, outline, outline_width)]
         kept = np.bincount(pixels.ravel(), minlength=len(entries)) > 0
@@ -171,10 +176,11 @@ class PaletteCanvas(Drawing):
         save_indexed_png((np.cumsum(kept) - 1)[pixels], entries[kept], path, overwrite=overwrite)
 
     def __repr__(self) -> str:
-        return f"<PaletteCanvas {self._size[0]}x{self._size[1]}, {self._colors} colours, {len(self._shapes)} shapes>"
+        width, height = self._size
+        return f"<PaletteCanvas {width}x{height}, {self._colors} colours, {len(self._shapes)} shapes>"
 
     def __getstate__(self) -> dict[str, Any]:
-        return vars(self) | {"_rasters": {}, "_colorings": {}}
+        return vars(self) | {"_shapes": copy.deepcopy(self._shapes), "_rasters": {}, "_colorings": {}}
 
     def _check_size(self, scale: int) -> None:
         width, height = (side * scale for side in self._size)

@@ -1,9 +1,14 @@
-"""OKLab (Björn Ottosson, 2020), in which distance follows how different two colours look."""
+"""OKLab (Björn Ottosson, 2020), in which distance follows how different two colours look.
 
+Its six powers would cost more than searching a palette, so they are Chebyshev fits, good to about 1e-6.
+"""
+
+from collections.abc import Sequence
+
+from shadeloom.ir import Op, make
 from shadeloom.lang import functions as f
-from shadeloom.lang.color import by_rows, to_linear, to_srgb
-from shadeloom.lang.matrices import inverse
-from shadeloom.lang.types import Vec3
+from shadeloom.lang.color import by_rows
+from shadeloom.lang.types import Float, Int, Scalar, Vec3
 
 LIGHT_TO_CONES = (
     (0.4122214708, 0.5363325363, 0.0514459929),
@@ -17,12 +22,42 @@ ROOTS_TO_OKLAB = (
 )
 _TO_CONES, _TO_OKLAB = (by_rows(*a, *b, *c) for a, b, c in (LIGHT_TO_CONES, ROOTS_TO_OKLAB))
 
+# x ** 0.8 from 0.3 to 1, and (1 + x) ** (-2 / 3) from -0.1 to 0.1.
+_DECODING = (
+    0.0284622645,
+    1.42451903,
+    -1.23956556,
+    1.91071457,
+    -2.17220214,
+    1.60328442,
+    -0.681375969,
+    0.126163563,
+)
+_CORRECTION = (0.999999967, -0.666652124, 0.555579632, -0.499384067, 0.453119932)
+
 
 def rgb_to_oklab(color: Vec3) -> Vec3:
-    """Lightness, from 0 to 1, and two axes of colour. Negative light counts as none."""
-    return _TO_OKLAB * f.pow(f.max(_TO_CONES * to_linear(color), 0), 1 / 3)
+    """Lightness, from 0 to 1, and two axes of colour. The colour is first clamped to 0..1."""
+    cones = _TO_CONES * f.vec3(*map(_decoded, f.saturate(color)))
+    return _TO_OKLAB * f.vec3(*map(_cube_root, cones))
 
 
-def oklab_to_rgb(lab: Vec3) -> Vec3:
-    roots = inverse(_TO_OKLAB) * lab
-    return to_srgb(inverse(_TO_CONES) * (roots * roots * roots))
+def _decoded(x: Float) -> Float:
+    base = x * (1 / 1.055) + 0.055 / 1.055
+    return f.where(x <= 0.04045, x * (1 / 12.92), base * base * _in_pairs(f.sqrt(base), _DECODING))
+
+
+def _cube_root(x: Float) -> Float:
+    """A float's bits are nearly its logarithm, so a third of them gives x ** (-1 / 3) within 4%."""
+    bits = f.to_int(f.to_float(Int(make(Op.TO_BITS, *x.nodes))) * (-1 / 3) + float(0x54A21D2A))
+    inverse = Float(make(Op.FROM_BITS, *bits.nodes))
+    rough = x * inverse * inverse
+    return rough * _in_pairs(rough * inverse - 1, _CORRECTION)
+
+
+def _in_pairs(x: Float, terms: Sequence[Scalar]) -> Float:
+    """A polynomial by Estrin's scheme, whose steps wait on each other less than Horner's."""
+    if len(terms) == 1:
+        return f.to_float(terms[0])
+    pairs = [x * high + low for low, high in zip(terms[::2], terms[1::2], strict=False)]
+    return _in_pairs(x * x, [*pairs, *terms[2 * len(pairs) :]])

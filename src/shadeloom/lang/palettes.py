@@ -53,7 +53,7 @@ class ColorSet:
 
     def nearest(self, color: Vec3) -> Match:
         """The entry that is nearest in OKLab, and the first of equals."""
-        lab = rgb_to_oklab(f.saturate(color))
+        lab = rgb_to_oklab(color)
 
         def squared_distance(index: Int) -> Float:
             apart = lab - self.oklab[index].xyz
@@ -103,7 +103,7 @@ def _blend(start: Vec3, other: Vec3, target: Vec3) -> tuple[Float, Float]:
 
 
 def _picked(places: list[Int], lightness: list[Float], shares: list[Float], threshold: Float) -> Int:
-    """The shares are laid out from light to dark, so that the pattern has no seam where the entries change."""
+    """Shares are laid out from light to dark, so that there is no seam where the entries change."""
     picked = places[0]
     for one in range(1, len(places)):
         start = f.to_float(0)

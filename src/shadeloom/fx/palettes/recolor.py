@@ -24,7 +24,7 @@ from shadeloom.lang.palettes import ColorSet, Match, wrapped
 from shadeloom.params.declare import param
 from shadeloom.params.palettes import Indices, Swatches
 
-_PALETTE: Any = param(doc="the picture's colours: a name, a list of colours, a palette file or an image")
+_PALETTE_DOC = "the picture's colours: a name, a list of colours, a palette file or an image"
 _TOLERANCE: Any = param(
     default=0.02,
     slider=(0, 0.3),
@@ -41,7 +41,7 @@ def _is_close(match: Match, tolerance: float | None) -> Bool | bool:
 class PaletteAdd(Effect):
     """Move each colour along the palette from its nearest entry, wrapping round at the end."""
 
-    palette: Swatches = _PALETTE
+    palette: Swatches = param(doc=_PALETTE_DOC)
     indices: Indices = param(
         default=1,
         slider=(0, 16),
@@ -63,7 +63,7 @@ class PaletteAdd(Effect):
 class PaletteSwap(Effect):
     """Replace each colour of one palette by the colour at the same place in another."""
 
-    palette: Swatches = _PALETTE
+    palette: Swatches = param(doc=_PALETTE_DOC)
     to: Swatches = param(doc="the new colours, in the same order; too few are repeated")
     tolerance: float | None = _TOLERANCE
 
@@ -77,7 +77,7 @@ class PaletteSwap(Effect):
 class PaletteCycle(Effect):
     """Turn a run of the palette's colours as time passes, for flowing water and flickering fire."""
 
-    palette: Swatches = _PALETTE
+    palette: Swatches = param(doc=_PALETTE_DOC)
     speed: float = param(default=8.0, slider=(-30, 30), doc="steps a second")
     offset: float = param(default=0.0, slider=(0, 16), doc="steps taken at time 0")
     first: int = param(default=0, slider=(0, 16), limits=(0, None), doc="the first index that turns")

@@ -25,7 +25,7 @@ def survey() -> str:
 
 
 def _extent(k: Kernel, shape: Record) -> tuple[list[Value], Value]:
-    """Left, top, right and bottom; and how many runs of edges go up or down, which is under 4 for one each way."""
+    """Left, top, right and bottom; and the runs of edges up or down, which are under 4 for one each way."""
     ends = [k.variable(double(sign * math.inf)) for sign in (1, 1, -1, -1)]
     heading, turns = k.variable(integer(0)), k.variable(integer(0))
 

@@ -5,6 +5,8 @@ alpha, half-float intermediates. Otherwise it is as such shaders are usually wri
 textures and hardware filtering throughout.
 """
 
+import sys
+
 import moderngl
 import numpy as np
 
@@ -91,6 +93,10 @@ vec4 vignette(vec4 c) {
 
 EFFECTS = ("displace", "gradient_map", "brightness_contrast", "hsv", "yiq", "look_up", "vignette")
 YIQ = np.array([[0.299, 0.587, 0.114], [0.596, -0.275, -0.321], [0.212, -0.523, 0.311]])
+
+
+def headless_context():
+    return moderngl.create_context(standalone=True, **{"backend": "egl"} if sys.platform == "linux" else {})
 
 
 def _yiq_matrix(degrees):

@@ -8,7 +8,6 @@ from concurrent.futures import ThreadPoolExecutor
 from functools import partial
 
 import cv2
-import moderngl
 import numpy as np
 import pygame
 import PyOpenColorIO as ocio
@@ -184,9 +183,7 @@ look = {SEVEN}"""
 
 
 def main():
-    context = moderngl.create_context(
-        standalone=True, **{"backend": "egl"} if sys.platform == "linux" else {}
-    )
+    context = glsl_chain.headless_context()
     with ThreadPoolExecutor(thread_count()) as pool:
         for channels, name in ((3, "RGB"), (4, "RGBA")):
             chain(context, inputs.photo(channels=channels), name)

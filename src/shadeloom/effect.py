@@ -11,6 +11,7 @@ from typing import TYPE_CHECKING, Annotated, Any, ClassVar, Literal, Self, TypeV
 from shadeloom.errors import BadTypeError, NoSuchEffectError
 from shadeloom.lang import Edge, Filter, Image, Pixel, Vec2, Vec4, image, warped
 from shadeloom.params.declare import Parameter, param
+from shadeloom.params.feedback import Feedback
 from shadeloom.params.kinds import Choice, Feed, Held, Kind
 from shadeloom.params.parameterized import Parameterized
 from shadeloom.params.text import same
@@ -144,6 +145,13 @@ class Effect(Parameterized):
     def explain(self, frame: object = None, *, backend: Backend = "auto", code: bool = False) -> str:
         """The back end, passes and buffers for a frame (1080p RGBA by default), and the code if asked."""
         return explain(self, frame, backend, code)
+
+    @property
+    def has_state(self) -> bool:
+        """Whether it holds a `Feedback`, and so needs its frames in order, in one process."""
+        return any(
+            isinstance(held.value, Feedback) for each in self._nested() for held in each._held.values()
+        )
 
     @property
     def _parts(self) -> tuple[Effect, ...]:

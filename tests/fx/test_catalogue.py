@@ -8,9 +8,10 @@ import pytest
 import shadeloom as sl
 
 from support import run_python, smooth, steps_apart
-from support.catalogue import EFFECTS, example
+from support.catalogue import EFFECTS, ON_CPU, example
 
 every_effect = pytest.mark.parametrize("cls", EFFECTS)
+on_cpu = pytest.mark.parametrize("cls", ON_CPU)
 
 
 @every_effect
@@ -22,19 +23,19 @@ def test_is_documented(cls):
 @every_effect
 def test_survives_repr_and_pickle(cls):
     effect = example(cls)
-    assert pickle.loads(pickle.dumps(effect)) == effect
+    assert effect.has_state or pickle.loads(pickle.dumps(effect)) == effect
     assert "<array" in repr(effect) or sl.parse_look(repr(effect)) == effect
 
 
 @pytest.mark.gl
-@every_effect
+@on_cpu
 def test_the_back_ends_agree(cls):
     frame = smooth(45, 70)
-    on_cpu, on_gl = (example(cls).apply(frame, time=1.25, backend=backend) for backend in ("cpu", "gl"))
-    assert (steps_apart(on_cpu, on_gl / 255) <= 1.001).mean() >= 0.999
+    by_cpu, by_gl = (example(cls).apply(frame, time=1.25, backend=backend) for backend in ("cpu", "gl"))
+    assert (steps_apart(by_cpu, by_gl / 255) <= 1.001).mean() >= 0.999
 
 
-@every_effect
+@on_cpu
 def test_in_place_is_the_same(cls):
     frame = smooth(45, 70)
     expected = example(cls).apply(frame, time=0.5)

@@ -10,6 +10,8 @@ EFFECTS = [
     each for name in dir(fx) if isinstance(each := getattr(fx, name), type) and issubclass(each, sl.Effect)
 ]
 
+ON_CPU = [each for each in EFFECTS if each.__name__ != "Glsl"]
+
 _BY_KIND = {
     "image": lambda: smooth(19, 23, seed=5),
     "gradient": lambda: "fire",
@@ -19,6 +21,9 @@ _BY_KIND = {
     "effect": lambda: fx.Hsv(hue=40),
     "number": lambda: 0.5,
     "integer": lambda: 2,
+    "GLSL": lambda: (
+        "void mainImage(out vec4 c, in vec2 xy) { c = texelFetch(iChannel0, ivec2(xy), 0).bgra; }"
+    ),
 }
 
 

@@ -10,7 +10,7 @@ import shadeloom as sl
 from shadeloom import fx
 
 from support import noise
-from support.catalogue import EFFECTS, example
+from support.catalogue import ON_CPU, example
 from support.guarded import guarded
 
 VALUES = [np.nan, np.inf, -np.inf, 1e30, -1e30, 3e9, -1.0, 0.0, 1e-40]
@@ -66,6 +66,6 @@ def try_layouts():
 def main():
     faulthandler.enable()
     try_layouts()
-    for cls in EFFECTS:
+    for cls in ON_CPU:
         print(cls.__name__, flush=True)
         try_effect(cls)

@@ -23,8 +23,8 @@ def writable_view(array: Array) -> View:
     return view(array)
 
 
-def new_like(array: Array, source: View, size: tuple[int, int]) -> Array:
-    return np.empty((size[1], size[0], 4 - source.format.channels % 2), array.dtype)
+def new_like(array: Array, source: View, size: tuple[int, int], channels: int) -> Array:
+    return np.empty((size[1], size[0], channels), array.dtype)
 
 
 @lru_cache(maxsize=256)

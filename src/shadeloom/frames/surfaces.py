@@ -69,9 +69,9 @@ def _with_alpha(surface: Surface) -> Surface:
     return converted
 
 
-def new_like(surface: Surface, source: View, size: tuple[int, int]) -> Surface:
+def new_like(surface: Surface, source: View, size: tuple[int, int], channels: int) -> Surface:
     make = sys.modules["pygame"].Surface
-    if _direct_format(surface) is None:
+    if _direct_format(surface) is None or channels != source.format.channels:
         result = make(size, _SRCALPHA, 32, _RGBA_MASKS)
     else:
         result = make(
@@ -80,3 +80,9 @@ def new_like(surface: Surface, source: View, size: tuple[int, int]) -> Surface:
     if (opacity := surface.get_alpha()) not in (None, 255):
         result.set_alpha(opacity)
     return result
+
+
+def unlock(view: View) -> None:
+    """Let go of a view's Surface, if it has one, before the view itself is gone."""
+    if type(view.owner).__name__ == "BufferProxy":
+        view.owner = None

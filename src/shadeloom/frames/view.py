@@ -102,6 +102,11 @@ class View:
         }
         return np.asarray(_Memory(interface, self.owner))
 
+    def channels(self) -> np.ndarray[Any, Any]:
+        """The pixels as (height, width, channels). It may or may not share their memory."""
+        pixels, offsets = self.as_array(), self.format.offsets
+        return pixels if offsets in (None, tuple(range(pixels.shape[2]))) else pixels[..., offsets]
+
 
 @dataclass
 class _Memory:

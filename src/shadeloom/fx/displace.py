@@ -20,6 +20,4 @@ class Displace(Effect):
     edge: Edge = EDGE
 
     def warp(self, pixel: Pixel) -> Vec2:
-        map = cast(Image, self.map)
-        push = map.here
-        return pixel.uv + (push.rg - map.middle) * push.a * (2 * self.strength)
+        return pixel.uv + cast(Image, self.map).push * self.strength

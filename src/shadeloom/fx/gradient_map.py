@@ -43,8 +43,8 @@ class GradientMap(Effect):
         amount = cover * self.strength
 
         def recolored() -> Vec4:
-            position = saturate(luma(color.rgb)) + fract(cycle + self.offset)
-            position = where(position > 1 + _NUDGE, position - 1, position)  # white stays at the bright end
+            position = saturate(luma(color.rgb)) + fract(cycle + self.offset + _NUDGE)
+            position = where(position > 1 + 3 * _NUDGE, position - 1, position)  # white stays bright
             return vec4(mix(color.rgb, gradient(position, row).rgb, amount), color.a)
 
         return shortcut(amount == 0, lambda: color, recolored)
@@ -53,7 +53,7 @@ class GradientMap(Effect):
         if self.mask is None:
             return 0, 0.0, to_float(1)
         mask = cast(Image, self.mask)
-        value = mask.here
         if mask.is_grey or not mask.has_alpha:
-            return 0, 0.0, luma(value.rgb) * value.a
+            return 0, 0.0, mask.coverage
+        value = mask.for_rows(gradient.rows).here
         return to_int(saturate(value.r) * (gradient.rows * (1 + _NUDGE))), value.g, value.a

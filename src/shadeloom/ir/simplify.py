@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterable
 from typing import Any
 
 from shadeloom.ir import semantics
-from shadeloom.ir.node import Node, Op, Type, const, halves, intern, operands, walk
+from shadeloom.ir.node import Node, Op, Type, Varies, const, halves, intern, operands, walk
 
 _RESULT_TYPES = {
     **dict.fromkeys((Op.LT, Op.LE, Op.EQ), Type.BOOL),
@@ -70,7 +70,8 @@ def rewrite(
 
 
 def _rank(node: Node) -> int:
-    return min(node.varies, 2)
+    """Constant, the same for a frame, the same for a run of pixels, or different for each."""
+    return 3 if node.varies & (Varies.COLUMN | Varies.CARRIED) else min(node.varies, 2)
 
 
 def _is(node: Node, value: float) -> bool:
@@ -85,6 +86,8 @@ def _regroup(op: Op, a: Node, b: Node) -> Node | None:
 
 
 def _add(a: Node, b: Node) -> Node | None:
+    if a.op is b.op is Op.MUL and a.args[1] is b.args[1] and a.args[1].op is Op.CONST and not b.uniform:
+        return make(Op.MUL, make(Op.ADD, a.args[0], b.args[0]), a.args[1])  # texels are scaled once, summed
     return a if _is(b, 0) else _regroup(Op.ADD, a, b)
 
 

@@ -1,5 +1,6 @@
 """The language that effects are written in: GLSL's names and meanings, traced by running Python."""
 
+from shadeloom.lang.blurs import gaussian
 from shadeloom.lang.color import (
     RGB_TO_YIQ,
     YIQ_TO_RGB,
@@ -9,11 +10,13 @@ from shadeloom.lang.color import (
     hue_color,
     luma,
     luminance,
+    over,
     rgb_to_hsv,
     to_linear,
     to_srgb,
 )
 from shadeloom.lang.control import branch, loop, shortcut
+from shadeloom.lang.distances import NO_SEED, squared_distances
 from shadeloom.lang.functions import (
     abs,
     acos,
@@ -70,7 +73,7 @@ from shadeloom.lang.functions import (
     vec4,
     where,
 )
-from shadeloom.lang.images import Image, image
+from shadeloom.lang.images import Image, coverage, image
 from shadeloom.lang.matrices import (
     Mat2,
     Mat3,
@@ -85,6 +88,7 @@ from shadeloom.lang.matrices import (
 )
 from shadeloom.lang.noises import fbm, hash, noise, random, value_noise, whole_and_fraction
 from shadeloom.lang.pixel import OUTPUT_SIZE, TIME, Pixel
+from shadeloom.lang.pyramids import MOST_LEVELS, doubled, halved, pyramid
 from shadeloom.lang.sampling import Edge, Filter, weighted_by_alpha
 from shadeloom.lang.splats import Records, splat
 from shadeloom.lang.tables import Grade, Interpolation, Ramp, Table
@@ -106,6 +110,8 @@ from shadeloom.lang.types import (
 from shadeloom.lang.warp import warped
 
 __all__ = [
+    "MOST_LEVELS",
+    "NO_SEED",
     "OUTPUT_SIZE",
     "RGB_TO_YIQ",
     "TIME",
@@ -147,17 +153,21 @@ __all__ = [
     "clamp",
     "cos",
     "cosh",
+    "coverage",
     "cross",
     "degrees",
     "determinant",
     "distance",
     "dot",
+    "doubled",
     "equal",
     "exp",
     "exp2",
     "fbm",
     "floor",
     "fract",
+    "gaussian",
+    "halved",
     "hash",
     "hsv_to_rgb",
     "hue",
@@ -184,7 +194,9 @@ __all__ = [
     "mod",
     "noise",
     "normalize",
+    "over",
     "pow",
+    "pyramid",
     "radians",
     "random",
     "reflect",
@@ -200,6 +212,7 @@ __all__ = [
     "smoothstep",
     "splat",
     "sqrt",
+    "squared_distances",
     "step",
     "tan",
     "tanh",

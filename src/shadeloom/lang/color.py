@@ -6,7 +6,7 @@ from shadeloom.ir import Op
 from shadeloom.lang import functions as f
 from shadeloom.lang.functions import Real
 from shadeloom.lang.matrices import Matrix, inverse, mat3, transpose
-from shadeloom.lang.types import Float, Scalar, Vec3
+from shadeloom.lang.types import Float, Scalar, Vec3, Vec4
 from shadeloom.lang.values import componentwise
 
 
@@ -64,3 +64,9 @@ def by_rows(*entries: Scalar) -> Matrix[Vec3]:
 
 RGB_TO_YIQ = by_rows(0.299, 0.587, 0.114, 0.596, -0.275, -0.321, 0.212, -0.523, 0.311)
 YIQ_TO_RGB = inverse(RGB_TO_YIQ)  # the usual printed one is 0.0007 off
+
+
+def over(top: Vec4, under: Vec4) -> Vec4:
+    """One straight-alpha colour laid on another. Where nothing shows, the one under is kept."""
+    alpha = under.a + top.a * (1 - under.a)
+    return f.vec4(f.mix(under.rgb, top.rgb, top.a / f.max(alpha, 1e-30)), alpha)

@@ -10,10 +10,11 @@ from shadeloom.ir import Node, Op, Type, Varies, const, make, pick
 from shadeloom.ir.node import Fork
 from shadeloom.lang import functions as f
 from shadeloom.lang import sampling
+from shadeloom.lang.color import luma
 from shadeloom.lang.control import branch, fork, loop_depth
 from shadeloom.lang.pixel import CENTER, Pixel, current_pixel, standing_at
 from shadeloom.lang.sampling import Edge, Filter
-from shadeloom.lang.types import Bool, Int, IVec2, Vec2, Vec4
+from shadeloom.lang.types import Bool, Float, Int, IVec2, Vec2, Vec4
 from shadeloom.lang.values import as_value, describe
 
 
@@ -48,6 +49,22 @@ class Image:
         """The colour at this pixel. An image of another size is stretched to fit."""
         return self(current_pixel().uv)
 
+    @property
+    def coverage(self) -> Float:
+        """As a mask, how much applies at this pixel: luma times alpha, or for a `Layer` its alpha."""
+        color = self.here
+        return luma(color.rgb) * color.a
+
+    @property
+    def push(self) -> Vec2:
+        """As a displacement map, from -1 to 1 here: red and green about their middle, times alpha."""
+        color = self.here
+        return (color.rg - self.middle) * color.a * 2
+
+    def for_rows(self, rows: Int) -> Image:
+        """As the mask of a gradient with this many rows. A `Layer` then gives each stamp's row as red."""
+        return self
+
     def __call__(self, uv: Vec2, *, filter: Filter = "linear", edge: Edge = "clamp") -> Vec4:
         """The colour at `uv`, which runs from 0 to 1 across the image."""
         uv, pixel = _position(uv, "uv"), current_pixel()
@@ -63,7 +80,7 @@ class Image:
 
     def _stretchable(self) -> Image:
         """A splat that fits the frame stays fused, so it is a copy that is stored for stretching."""
-        if self.node.op is not Op.SPLAT:
+        if self.occupied is True:
             return self
         return replace(image(lambda _: self.here, self.size, data=self.is_data), occupied=self.occupied)
 
@@ -106,6 +123,10 @@ class Image:
 
         found = tuple(Vec4(*(channel(source, texel) for source in self.channels)) for texel in range(count))
         return list(branch(self.occupied, lambda: found, lambda: (f.vec4(0),) * count))
+
+
+def coverage(mask: Image) -> Float:
+    return mask.coverage
 
 
 def _position(thing: object, name: str) -> Vec2:

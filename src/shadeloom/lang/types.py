@@ -38,7 +38,7 @@ def _shift(op: Op) -> Callable[[object, object], Any]:
 
 
 class _RealOperator(Protocol[_Result]):
-    def __call__(self, other: _Result | Scalar | tuple[float, ...], /) -> _Result: ...
+    def __call__(self, other: _Result | Scalar | tuple[Scalar, ...], /) -> _Result: ...
 
 
 class _WholeOperator(Protocol[_Result]):

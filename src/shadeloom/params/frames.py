@@ -14,7 +14,7 @@ from shadeloom.frames.view import View
 class FrameKind(NamedTuple):
     view: Callable[[Any], View]
     writable_view: Callable[[Any], View]
-    new_like: Callable[[Any, View, tuple[int, int]], Any]
+    new_like: Callable[[Any, View, tuple[int, int], int], Any]  # of a size, with 3 or 4 channels
     deliver: Callable[[Any, View], None] | None = None  # for a kind that is not drawn in place
 
 
@@ -27,10 +27,10 @@ def _pil_draft(image: Any) -> View:
     return arrays.view(np.empty((image.height, image.width, _PIL_CHANNELS[image.mode]), np.uint8))
 
 
-def _pil_like(image: Any, source: View, size: tuple[int, int]) -> Any:
+def _pil_like(image: Any, source: View, size: tuple[int, int], channels: int) -> Any:
     from PIL import Image
 
-    result = Image.new("RGB" if source.format.channels % 2 else "RGBA", size, None)
+    result = Image.new("RGBA"[:channels], size, None)
     kept = ("dpi", "exif", "icc_profile") if image.mode in ("RGB", "RGBA", "P") else ("dpi", "exif")
     result.info = {key: image.info[key] for key in kept if key in image.info}
     return result
@@ -98,5 +98,4 @@ def array_of(frame: object, role: str) -> arrays.Array:
     view = view_of(frame, role)
     if view.format.on_gpu:
         raise BadTypeError(f"{role} is on the GPU; read it into an array first, with apply(frame, out=array)")
-    pixels, offsets = view.as_array(), view.format.offsets
-    return pixels if offsets is None or offsets == tuple(range(pixels.shape[2])) else pixels[..., offsets]
+    return view.channels()

@@ -14,6 +14,7 @@ import numpy as np
 from shadeloom import lang
 from shadeloom.data.color import color_literal, parse_color
 from shadeloom.data.gradient import Gradient
+from shadeloom.data.layer import FIELDS, Layer
 from shadeloom.data.lut import color_table
 from shadeloom.errors import BadTypeError, BadValueError, suggest
 from shadeloom.formats.images import load_image
@@ -21,6 +22,7 @@ from shadeloom.formats.pixels import array_from_pil, is_pil_image
 from shadeloom.lang.tables import Stage
 from shadeloom.lang.values import as_value
 from shadeloom.params.frames import array_of, view_of
+from shadeloom.params.layers import LayerAtlas, LayerRecords, LayerSize, stamped
 from shadeloom.params.sources import Fixed, FixedTable, Live, Named, Source
 
 
@@ -46,6 +48,8 @@ class Feed(Protocol):
 
 class Kind:
     name = "anything"  # for help text
+    takes_paths = False
+    has_state = False  # if so, each object gets its own copy of the default
     options: tuple[str, ...] = ()  # other parameters, which `accept` gets as keywords
 
     def accept(self, value: Any, role: str, **options: Any) -> Held:
@@ -137,9 +141,18 @@ class ColorKind(Kind):
 class ImageKind(Kind):
     data: bool
     name = "image"
+    takes_paths = True
 
     def accept(self, value: Any, role: str, **options: Any) -> Held:
         source: Source
+        if isinstance(value, Layer):
+            return Held(
+                value,
+                value.size,
+                (LayerRecords(value), LayerAtlas(value)),
+                "layer",
+                numbers_at=LayerSize(value),
+            )
         if isinstance(value, Named):
             source = value
         elif isinstance(value, str | os.PathLike):
@@ -152,11 +165,17 @@ class ImageKind(Kind):
         return Held(value, sources=(source,))
 
     def trace(self, held: Held, feed: Feed) -> lang.Image:
+        if isinstance(held.value, Layer):
+            size = lang.ivec2(*map(feed.number, held.numbers))
+            return stamped(
+                lang.Records(feed.table(held.sources[0]), FIELDS), feed.table(held.sources[1]), size
+            )
         return feed.image(held.sources[0], data=self.data)
 
 
 class GradientKind(Kind):
     name = "gradient"
+    takes_paths = True
 
     def accept(self, value: Any, role: str, **options: Any) -> Held:
         texels = Gradient(_pixels_if_surface(value)).texels
@@ -177,6 +196,7 @@ class GradientKind(Kind):
 
 class LutKind(Kind):
     name = "LUT"
+    takes_paths = True
     options = ("layout", "index")
 
     def accept(self, value: Any, role: str, **options: Any) -> Held:

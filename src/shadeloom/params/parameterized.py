@@ -2,7 +2,9 @@
 
 from __future__ import annotations
 
+import copy
 import inspect
+from collections.abc import Collection
 from dataclasses import replace
 from typing import TYPE_CHECKING, Any, ClassVar, Self, dataclass_transform
 
@@ -54,11 +56,18 @@ class Parameterized:
     def _complete(cls, declared: dict[str, Parameter]) -> dict[str, Parameter]:
         return declared
 
+    @classmethod
+    def _parameters_for(cls, keywords: Collection[str]) -> dict[str, Parameter]:
+        """What a call with these keywords takes, as far as is known before the object exists."""
+        return cls.parameters
+
     def __new__(cls, *args: Any, **kwargs: Any) -> Self:
         self = super().__new__(cls)
         vars(self)["_held"] = {}
         for name, parameter in cls.parameters.items():
-            if parameter.default is not REQUIRED:
+            if parameter.default is not REQUIRED and parameter.kind.has_state:
+                self._hold(name, parameter.accept(copy.deepcopy(parameter.default)))
+            elif parameter.default is not REQUIRED:
                 self._hold(name, parameter.held_default)
         return self
 

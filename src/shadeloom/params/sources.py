@@ -66,3 +66,15 @@ def table_view(entries: arrays.Array) -> View:
     table = np.zeros((max(len(entries), 1), 4), np.float32)
     table[: len(entries), : entries.shape[1]] = entries
     return View(_TABLE, (table.ctypes.data, len(table), 1, 0, 16, 4, 0, table.nbytes), table)
+
+
+def records_view(records: arrays.Array) -> View:
+    """Rows of a box (left, top, right, bottom) and then fields. Boxes grow to whole pixels."""
+    count, numbers = records.shape
+    table = np.zeros((max(count, 1), max(-(-numbers // 4), 2) * 4), np.float32)
+    with np.errstate(over="ignore"):
+        table[:count, :numbers] = records
+    np.floor(table[:, :2], out=table[:, :2])
+    np.ceil(table[:, 2:4], out=table[:, 2:4])
+    length = table.size // 4 if count else 1
+    return View(_TABLE, (table.ctypes.data, length, 1, 0, 16, 4, 0, 16 * length), table)

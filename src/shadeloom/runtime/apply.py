@@ -3,13 +3,15 @@
 from __future__ import annotations
 
 import numbers as number_types
-from typing import Any
+from typing import Any, Literal
 
 from shadeloom.errors import BadTypeError, BadValueError
+from shadeloom.frames import surfaces
 from shadeloom.frames.gpu import Screen
 from shadeloom.frames.view import View
 from shadeloom.params.frames import kind_of, view_of
 from shadeloom.params.parameterized import Edits
+from shadeloom.runtime import feedback
 from shadeloom.runtime.binding import Binding
 from shadeloom.runtime.program import Program, compiling
 
@@ -24,7 +26,7 @@ def apply(look: Any, frame: Any, out: Any = None, *, time: float = 0.0, backend:
     """
     views: list[View] = []
     try:
-        program, uniforms, layout, out, target = bind(look, frame, out, time, backend, views)
+        program, uniforms, layout, out, target = bind(look, frame, out, time, backend, views, "draw")
         runner = program.runners.get(target.format) or program.runner(target.format)
         runner.run(uniforms, layout, views[:-1], target)
         if deliver := kind_of(out, "out").deliver:
@@ -32,22 +34,29 @@ def apply(look: Any, frame: Any, out: Any = None, *, time: float = 0.0, backend:
         return out
     except BaseException:
         for view in views:
-            if not view.fixed:
-                view.owner = None  # a traceback would keep each Surface locked
+            surfaces.unlock(view)  # or the traceback would keep it locked
         raise
 
 
 def prepare(look: Any, frame: Any, out: Any, backend: str) -> None:
     """Do all that a first `apply` does, except draw."""
-    views: list[View] = []
-    program, uniforms, layout, _, target = bind(look, frame, out, 0.0, backend, views)
-    program.runner(target.format).warm_up(uniforms, layout, views[:-1], target)
+    for _ in range(1 + look.has_state):  # the second time, feedback has its size
+        views: list[View] = []
+        program, uniforms, layout, _, target = bind(look, frame, out, 0.0, backend, views, "rehearse")
+        program.runner(target.format).warm_up(uniforms, layout, views[:-1], target)
 
 
 def bind(
-    look: Any, frame: Any, out: Any, time: float, backend: str, views: list[View], stretch: bool = False
+    look: Any,
+    frame: Any,
+    out: Any,
+    time: float,
+    backend: str,
+    views: list[View],
+    purpose: Literal["draw", "rehearse", "plan"] = "plan",
+    stretch: bool = False,
 ) -> tuple[Program, tuple[float, ...], tuple[int, ...], Any, View]:
-    """Fills `views` with the inputs and then the target."""
+    """All but the last drawing of a frame. It fills `views` with the inputs and then the target."""
     binding = look.__dict__.get("_binding")
     if binding is None or binding.edits != Edits.count:
         binding = look.__dict__["_binding"] = Binding(look)
@@ -78,6 +87,9 @@ def bind(
             program = binding.programs.setdefault(key, program)
     for extra in program.extra_sources:
         views.insert(-1, extra.view(time))
+    if program.feedbacks:
+        sources = [None, *(each for store, name in binding.sourced for each in store[name].sources)]
+        feedbacks = feedback.attach(program, sources, views)
     for view in views:
         numbers += view.size
 
@@ -88,14 +100,16 @@ def bind(
             raise BadValueError(
                 f"the result would be {size[0]}x{size[1]}; the limit is {MAX_PIXELS:,} pixels"
             )
-        out = kind_of(frame, "the frame").new_like(frame, source, size)
+        out = kind_of(frame, "the frame").new_like(frame, source, size, 4 - source.format.channels % 2)
         target = views[-1] = view_of(out, "out", writable=True)
     elif target.size != size:
         if isinstance(out, Screen):  # a window has whatever size its user gives it
             views.clear()
-            return bind(look, frame, out, time, backend, views, stretch=True)
+            return bind(look, frame, out, time, backend, views, purpose, stretch=True)
         raise BadValueError(
             f"out is {target.size[0]}x{target.size[1]}, but the result is {size[0]}x{size[1]} "
             "(width x height); give one of that size, or put fx.Scale() in the chain"
         )
+    if program.feedbacks and purpose != "plan":
+        feedback.draw(program, feedbacks, views, numbers, rehearse=purpose == "rehearse")
     return program, uniforms, layout, out, target

@@ -9,9 +9,11 @@ from typing import Any
 
 from shadeloom import backends
 from shadeloom.compiler.host import host_function
-from shadeloom.frames.view import PixelFormat
-from shadeloom.ir import Op, walk
+from shadeloom.frames.view import PixelFormat, pixel_format
+from shadeloom.ir import Node, Op, walk
 from shadeloom.runtime import tracing
+
+FEEDBACK_ON_GPU = pixel_format("float32", 4, (0, 1, 2, 3), 4, on_gpu=True)
 
 # Interning nodes is not atomic, and LLVM has one global context.
 compiling = threading.RLock()
@@ -21,7 +23,23 @@ if hasattr(os, "register_at_fork"):
     )
 
 
-class Program:
+class Drawing:
+    """The plan for one image, and its code for each format that it is drawn in."""
+
+    def __init__(self, backend: backends.Backend, result: Node, formats: Sequence[PixelFormat]) -> None:
+        self.backend, self.formats = backend, formats
+        self.plan = backend.plan(result, len(formats))
+        self.evaluate = host_function(self.plan.uniforms, self.plan.layout)
+        self.runners: dict[PixelFormat, backends.Runner] = {}
+
+    def runner(self, out: PixelFormat) -> backends.Runner:
+        with compiling:
+            if out not in self.runners:
+                self.runners[out] = self.backend.runner(self.plan, self.formats, out)
+            return self.runners[out]
+
+
+class Program(Drawing):
     def __init__(
         self,
         look: Any,
@@ -31,21 +49,19 @@ class Program:
         out_on_gpu: bool,
         stretch: bool,
     ) -> None:
-        needs_gl = out_on_gpu or any(each.on_gpu for each in formats)
+        needs_gl = self.on_gpu = out_on_gpu or any(each.on_gpu for each in formats)
         while True:
-            self.backend, self.reason = backends.choose(backend, needs_gl)
-            feed = tracing.LiveFeed(numbers, formats, normalized=self.backend.NORMALIZES)
+            chosen, self.reason = backends.choose(backend, needs_gl)
+            feed = tracing.LiveFeed(numbers, formats, normalized=chosen.NORMALIZES)
             result = tracing.trace(look, feed, stretch=stretch)
-            if needs_gl or not any(node.op is Op.GLSL for node in walk([result], lambda node: node.args)):
+            nodes = walk([result, *feed.kept.values()], lambda node: node.args)
+            if needs_gl or not any(node.op is Op.GLSL for node in nodes):
                 break
             needs_gl = True
-        self.plan = self.backend.plan(result, len(feed.formats))
-        self.formats, self.extra_sources = feed.formats, feed.extra_sources
-        self.evaluate = host_function(self.plan.uniforms, self.plan.layout)
-        self.runners: dict[PixelFormat, backends.Runner] = {}
-
-    def runner(self, out: PixelFormat) -> backends.Runner:
-        with compiling:
-            if out not in self.runners:
-                self.runners[out] = self.backend.runner(self.plan, self.formats, out)
-            return self.runners[out]
+        if self.on_gpu:
+            for slot in feed.kept:
+                feed.formats[slot : slot + 2] = [FEEDBACK_ON_GPU] * 2
+        super().__init__(chosen, result, feed.formats)
+        self.extra_sources = feed.extra_sources
+        # By the slot of each feedback's last result. The next slot is for its new one.
+        self.feedbacks = {slot: Drawing(chosen, node, feed.formats) for slot, node in feed.kept.items()}

@@ -16,6 +16,7 @@ from shadeloom.ir import Node, Op, Type, const, make
 from shadeloom.ir.node import intern
 from shadeloom.lang.pixel import FIRST_PARAMETER
 from shadeloom.lang.values import as_value, describe, from_nodes
+from shadeloom.params.feedback import Previous, Slot
 from shadeloom.params.sources import Source
 
 _PACKAGE = str(Path(__file__).parents[1])
@@ -37,6 +38,7 @@ class LiveFeed:
     def __init__(self, numbers: int, formats: Sequence[PixelFormat], *, normalized: bool) -> None:
         self.formats = list(formats)
         self.extra_sources: list[Source] = []
+        self.kept: dict[int, Node] = {}  # the images that feedback keeps, by its slot
         self._normalized = normalized
         self._first_size = FIRST_PARAMETER + numbers
         self._numbers, self._slots = count(FIRST_PARAMETER), count()
@@ -81,6 +83,8 @@ class _ConstantFeed(LiveFeed):
 
     def slot(self, source: Source | None) -> int:
         assert source is not None
+        if isinstance(source, Slot):
+            raise TraceError("inside build(), pass this effect a Feedback that is one of your own parameters")
         self.extra_sources.append(source)
         self.formats.append(source.view(0.0).format)
         return len(self.formats) - 1
@@ -119,7 +123,20 @@ def build(method: Callable[[Any, lang.Image], lang.Image], effect: Any, source: 
             error.args = (f"{name}{_users_line(error)}: {error}",)
             vars(error)["placed"] = True
         raise
+    for value in vars(traced).values():
+        if isinstance(value, Previous):
+            result = _kept(result, value)
     return result
+
+
+def _kept(result: lang.Image, previous: Previous) -> lang.Image:
+    """A result that is drawn into a feedback's buffer, and read on from there."""
+    kept, slot = _feed.get().kept, previous.node.attr
+    if slot in kept:  # an effect that this one passed its feedback to
+        return result
+    kept[slot] = lang.image(lambda _: result.here, result.size).node
+    channels = (0, 1, 2, 3 if result.has_alpha else const(1.0))
+    return lang.Image(make(Op.INPUT, attr=slot + 1), result.dimensions, channels)
 
 
 def _users_line(error: Exception) -> str:

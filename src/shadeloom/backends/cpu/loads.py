@@ -35,7 +35,9 @@ class Reader(Memory):
             words = self._either(
                 inside,
                 lambda: [self._run(b.add(first_x, i), y, stride) for i in range(count)],
-                lambda: self._gathered(x, y, count),
+                lambda: (self._windowed if stride == 1 and self.format.padded else self._gathered)(
+                    x, y, count
+                ),
             )
         else:
             words = self._windowed(x, y, count)

@@ -5,7 +5,7 @@ from typing import Any, NamedTuple
 import moderngl
 
 from shadeloom.backends.gl import contexts
-from shadeloom.backends.gl.device import Device, TextureSpec
+from shadeloom.backends.gl.device import Device, Sheet, TextureSpec
 from shadeloom.backends.gl.raw import Gl, RawGl
 from shadeloom.backends.gl.transfer import DTYPES, Lend
 from shadeloom.errors import BadTypeError, BadValueError
@@ -91,14 +91,14 @@ def _attachment_size(gl: RawGl, kind: int, name: int) -> tuple[int, int]:
     return width, height
 
 
-def new_like(frame: Any, source: View, size: tuple[int, int]) -> Any:
+def new_like(frame: Any, source: View, size: tuple[int, int], channels: int) -> Any:
     """Made with the host's own moderngl context, since it is the host's to keep and release."""
     if isinstance(frame, Screen) or source.owner.framebuffer == 0:
         raise BadValueError(
             "there is no new screen to draw on; write apply(screen, out=screen), or give an array as out"
         )
     with contexts.host().state.borrowed(0):
-        texture = frame.ctx.texture(size, 4 - source.format.channels % 2, dtype=DTYPES[source.format.dtype])
+        texture = frame.ctx.texture(size, channels, dtype=DTYPES[source.format.dtype])
         return texture if isinstance(frame, moderngl.Texture) else frame.ctx.framebuffer([texture])
 
 
@@ -136,3 +136,19 @@ def readable(device: Device, view: View, lend: Lend, drawn: View | None) -> int:
     gl.Disable(Gl.SCISSOR_TEST)
     gl.BlitFramebuffer(0, 0, *view.size, 0, 0, *view.size, Gl.COLOR_BUFFER_BIT, Gl.NEAREST)
     return int(sheet.texture.glo)
+
+
+def current_context() -> object:
+    return contexts.host()
+
+
+def own_texture(owner: object, size: tuple[int, int]) -> View:
+    """Float zeros in the host's context, which last as long as `owner`."""
+
+    def make(device: Device) -> int:
+        sheet = device.kept(owner, lambda: Sheet(device.context, TextureSpec(size, 4, "f4")))
+        device.gl.ColorMask(1, 1, 1, 1)
+        sheet.framebuffer.clear()
+        return int(sheet.texture.glo)
+
+    return _view(Place(contexts.run(make, hosted=True, units=0), None), size, "f4", 4)

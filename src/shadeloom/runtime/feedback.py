@@ -1,0 +1,59 @@
+"""Running a look that has feedback: each such effect's result is drawn first, into its own buffer."""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING, Any
+
+from shadeloom.errors import BadValueError
+from shadeloom.frames.view import View
+from shadeloom.params.feedback import NOTHING, Feedback, in_memory
+
+if TYPE_CHECKING:
+    from shadeloom.runtime.program import Program
+
+
+class _Buffer:
+    def __init__(self, size: tuple[int, int], context: object) -> None:
+        self.size, self.context = size, context
+        if context is None:
+            self.view = in_memory(size)
+        else:
+            self.view = _hosted().own_texture(self, size)
+
+
+def _hosted() -> Any:
+    from shadeloom.backends.gl import hosted
+
+    return hosted
+
+
+def attach(program: Program, sources: list[Any], views: list[View]) -> list[Feedback]:
+    """Put each previous result among the views. One from another context is forgotten."""
+    context = _hosted().current_context() if program.on_gpu else None
+    feedbacks: list[Feedback] = [sources[slot].feedback for slot in program.feedbacks]
+    if len(set(feedbacks)) < len(feedbacks):
+        raise BadValueError("one Feedback is used twice in this look; give each effect its own")
+    for slot, feedback in zip(program.feedbacks, feedbacks, strict=True):
+        last = feedback.buffers[0]
+        if last is None or last.context is not context:
+            feedback.buffers[0] = last = _Buffer(NOTHING.size, context)  # zeros
+        views[slot] = views[slot + 1] = last.view
+    return feedbacks
+
+
+def draw(
+    program: Program, feedbacks: list[Feedback], views: list[View], numbers: list[float], *, rehearse: bool
+) -> None:
+    for (slot, drawing), feedback in zip(program.feedbacks.items(), feedbacks, strict=True):
+        uniforms, layout = drawing.evaluate(numbers)
+        (last, spare), size = feedback.buffers, (layout[-3], layout[-2])
+        if spare is None or spare.size != size or spare.context is not last.context:
+            spare = feedback.buffers[1] = _Buffer(size, last.context)
+        runner = drawing.runner(spare.view.format)
+        (runner.warm_up if rehearse else runner.run)(uniforms, layout, views[:-1], spare.view)
+        views[slot + 1] = spare.view
+        if not rehearse:
+            feedback.buffers.reverse()
+            feedback.drawn_at = numbers[0]
+        elif feedback.drawn_at is None:
+            feedback.buffers[0] = _Buffer(size, last.context)

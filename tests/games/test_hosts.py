@@ -1,0 +1,218 @@
+"""Real windows and contexts, each in a process of its own, with the pixels read back."""
+
+import subprocess
+import sys
+import textwrap
+from pathlib import Path
+
+import numpy as np
+import pytest
+
+import shadeloom as sl
+
+from support import run_python
+
+pytestmark = pytest.mark.gl
+EXAMPLES = Path(__file__).parents[2] / "examples"
+
+COMMON = """
+import ctypes, threading
+import moderngl, numpy as np, pytest
+import shadeloom as sl
+from shadeloom import fx
+from support import noise, smooth
+from support.windows import *
+
+look = fx.Shockwaves(waves=[(20, 12, 0, 100, 20, 4)]) | fx.Hsv(40) | fx.Blur(1.5)
+screen = sl.Screen()
+
+def assert_looks(result, frame, effect=look):
+    expected = effect.apply(np.ascontiguousarray(frame), time=0.1)
+    assert result.shape == expected.shape, (result.shape, expected.shape)
+    assert np.abs(result.astype(float) - expected).max() <= (1 if result.dtype == np.uint8 else 1e-3)
+"""
+
+
+def run(program, env=None):
+    run_python(COMMON + textwrap.dedent(program), env)
+
+
+def test_moderngl_textures_and_framebuffers():
+    run("""
+        context = moderngl.create_context(standalone=True, backend="egl")
+        pixels = noise(33, 71)
+        for dtype, frame in (("f1", pixels), ("f1", pixels[..., :3]), ("f4", np.float32(pixels / 255))):
+            texture = context.texture((71, 33), frame.shape[2], frame[::-1].tobytes(), dtype=dtype)
+            read = lambda t: np.frombuffer(t.read(), frame.dtype).reshape(frame.shape)[::-1]
+            assert_looks(read(look.apply(texture, time=0.1)), frame)
+            assert_looks(look.apply(texture, np.empty_like(frame), time=0.1), frame)
+            assert_looks(fx.Displace(texture).apply(frame), frame, fx.Displace(frame))
+            for target in (texture, context.framebuffer([texture])):
+                for effect in (look, fx.Ripple()):
+                    texture.write(frame[::-1].tobytes())
+                    assert effect.apply(target, out=target, time=0.1) is target
+                    assert_looks(read(texture), frame, effect)
+
+        for samples in (0, 4):
+            for make in (context.renderbuffer, context.texture):
+                target = context.framebuffer([make((71, 33), 4, samples=samples)])
+                target.use()
+                sl.Chain().apply(pixels, out=screen)
+                look.apply(screen, out=target, time=0.1)
+                assert_looks(sl.Chain().apply(target, np.empty_like(pixels)), pixels)
+        assert moderngl.get_context() is context and context.error == "GL_NO_ERROR"
+
+        texture.release()
+        with pytest.raises(sl.Error, match="released"):
+            look.apply(texture)
+        with pytest.raises(sl.Error, match="cpu back end"):
+            look.apply(target, backend="cpu")
+    """)
+
+
+def test_feedback_stays_on_the_gpu():
+    run("""
+        context = moderngl.create_context(standalone=True, backend="egl")
+        hosted, plain, texture = fx.Trails() | fx.Hsv(9), fx.Trails() | fx.Hsv(9), context.texture((20, 9), 4)
+        moderngl.Framebuffer.read_into = None
+        for step in range(4):
+            frame = noise(9, 20, seed=step)
+            texture.write(frame[::-1].tobytes())
+            hosted.apply(texture, texture, time=step / 20)
+            result = np.frombuffer(texture.read(), np.uint8).reshape(frame.shape)[::-1]
+            assert np.abs(result.astype(int) - plain.apply(frame, time=step / 20)).max() <= 1
+    """)
+
+
+@pytest.mark.parametrize("core", [True, False])
+def test_pygame_window_through_resizes_and_reopening(core, display):
+    run(f"""
+        frame = smooth(48, 64, 3)
+        look.apply(frame, backend="gl")  # the headless context must not disturb the window
+        for _ in range(2):
+            window = open_pygame((64, 48), core={core})
+            surface = pygame.image.frombytes(frame.tobytes(), (64, 48), "RGB")
+            look.apply(surface, out=screen, time=0.1)
+            assert_looks(read_window((64, 48)), frame)
+            look.apply(frame, backend="gl")
+            for size in ((128, 96), (200, 60)):
+                resize_pygame(window, size)
+                look.apply(surface, out=screen, time=0.1)
+                assert_looks(read_window(size), frame, look | fx.Scale("stretch", "linear", size=size))
+                (look | fx.Scale()).apply(surface, out=screen, time=0.1)
+                assert_looks(read_window(size), frame, look | fx.Scale(size=size))
+
+            errors = []
+            def elsewhere():
+                errors.append(pytest.raises(sl.Error, look.apply, surface, screen))
+            thread = threading.Thread(target=elsewhere)
+            thread.start(), thread.join()
+            errors[0].match("on this thread")
+            pygame.quit()
+            with pytest.raises(sl.Error, match="while it is open"):
+                look.apply(frame, out=screen)
+    """, display)  # fmt: skip
+
+
+@pytest.mark.parametrize("samples", [0, 4])
+@pytest.mark.parametrize("host", ["pyglet", "arcade"])
+def test_the_screen_in_place_and_a_hud_after(host, samples, display):
+    run(f"""
+        import arcade, pyglet
+        if {host == "pyglet"}:
+            config = pyglet.gl.Config(double_buffer=True, sample_buffers={samples > 0}, samples={samples})
+            window = pyglet.window.Window(96, 64, config=config)
+            box = lambda *args: pyglet.shapes.Rectangle(*args).draw()
+        else:
+            window = arcade.Window(96, 64, antialiasing={samples > 0}, samples={samples})
+            box = arcade.draw_lbwh_rectangle_filled
+        assert integers(0x80A9)[0] == {samples}
+        for _ in range(2):
+            window.clear()
+            box(5, 30, 40, 20, (255, 60, 0, 255))
+            frame = read_window((96, 64))
+            assert frame[20, 10].tolist() == [255, 60, 0]
+            look.apply(screen, out=screen, time=0.1)
+            assert_looks(read_window((96, 64)), frame)
+            box(70, 0, 20, 10, (255, 255, 255, 128))
+            assert np.abs(read_window((96, 64))[60, 80] - 128.0).max() <= 1
+    """, display)  # fmt: skip
+
+
+def test_the_hosts_state_neither_matters_nor_changes(display):
+    run("""
+        open_pygame((64, 48), core=True)
+        context = moderngl.create_context()
+        frame, layer = smooth(48, 64, 3), sl.Layer((64, 48))
+        layer.disc((30, 20), 15)
+        effect = look | fx.GradientMap("fire", layer)
+        upset_state(context)
+        before = all_state()
+        for _ in range(2):
+            effect.apply(frame, out=screen, time=0.1)
+            sl.Chain().apply(screen, out=screen)
+            result = sl.Chain().apply(screen, out=np.empty_like(frame))
+            assert {k: v for k, v in all_state().items() if v != before[k]} == {}
+            assert_looks(result, frame, effect)
+        assert context.error == "GL_NO_ERROR" and moderngl.get_context() is context
+    """, display)  # fmt: skip
+
+
+def test_gl_objects_do_not_pile_up():
+    run("""
+        context = moderngl.create_context(standalone=True, backend="egl")
+        layer, counts = sl.Layer((40, 30)), []
+        effect = fx.Displace(layer) | fx.Trails() | fx.GradientMap("fire") | fx.Scale()
+        for step in range(600):
+            layer.clear()
+            layer.stamp(noise(4, 4, seed=step % 50), np.ones((1 + step % 9, 2)))
+            effect[2].gradient = ["black", (9, 9, step % 256)]
+            target = context.texture((40 + step % 97, 30), 4)
+            effect.apply(noise(20, 20 + step % 31), target, time=step / 60)
+            target.release()
+            if step % 200 == 199:
+                counts.append(count_objects())
+        assert counts[0] < 80 and counts[2] <= counts[0] + 4, counts
+    """)
+
+
+@pytest.mark.parametrize(
+    "name",
+    ["pygame_surface", "pygame_opengl", "moderngl_texture", "pyglet_window", "arcade_window", "shooter"],
+)
+def test_examples_run_and_answer_a_click(name, display, tmp_path):
+    run(f"play({str(EXAMPLES / name)!r} + '.py', {str(tmp_path)!r})", display)
+    before, after = (sl.load_image(tmp_path / f"{each}.png").astype(int) for each in ("before", "after"))
+    assert before.std() > 15
+    assert (np.abs(after - before).max(-1) > 40).mean() > 0.01
+
+
+def test_a_frozen_game_has_both_back_ends(tmp_path):
+    (tmp_path / "game.py").write_text(
+        "import numpy, shadeloom\n"
+        "for backend in ('cpu', 'gl'):\n"
+        "    print(shadeloom.fx.Hsv(120).apply(numpy.uint8([[[255, 0, 0]]]), backend=backend).tolist())\n"
+    )
+    unused = [
+        "scipy",
+        "trimesh",
+        "av",
+        "OpenImageIO",
+        "PyOpenColorIO",
+        "dask",
+        "cv2",
+        "pygame",
+        "tkinter",
+        "IPython",
+        "pytest",
+    ]
+    command = [
+        sys.executable,
+        "-m",
+        "PyInstaller",
+        "game.py",
+        *(f"--exclude-module={each}" for each in unused),
+    ]
+    subprocess.run(command, cwd=tmp_path, check=True, capture_output=True)
+    output = subprocess.run([tmp_path / "dist/game/game"], capture_output=True, text=True)
+    assert output.stdout == "[[[0, 255, 0]]]\n" * 2, output.stderr

@@ -122,6 +122,14 @@ def test_an_effect_that_moves_a_sprite_blends_only_where_both_are(backend):
     np.testing.assert_allclose(half[[0, 2]], 0.5)
 
 
+def test_a_layer_masks_by_its_coverage(backend):
+    frame, layer = np.full((16, 37, 3), 200, np.uint8), sl.Layer((37, 16))
+    layer.stamp(np.full((4, 6, 4), 255, np.uint8), (10, 8), opacity=0.5)
+    expected = frame / 255
+    expected[6:10, 7:13] /= 2
+    assert_close(fx.Blend(fx.Hsv(value=0), mask=layer).apply(frame, backend=backend), expected)
+
+
 def test_an_image_is_stretched(backend):
     small, frame = smooth(4, 6, 3), FRAME[..., :3]
     x, y = centers(frame)

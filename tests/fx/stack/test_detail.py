@@ -24,6 +24,12 @@ def test_sharpen(backend, threshold):
     )
 
 
+def test_sharpen_with_a_sigma_is_an_unsharp_mask(backend):
+    frame = noise(24, 37, 3)
+    soft = ndimage.gaussian_filter(frame / 255, (3, 3, 0), mode="nearest")
+    assert_close(fx.Sharpen(0.5, sigma=3).apply(frame, backend=backend), 1.5 * frame / 255 - 0.5 * soft, 1)
+
+
 def half_plane(degrees, samples):
     y, x = (np.mgrid[: 64 * samples, : 64 * samples] + 0.5) / samples - 32.2
     inside = y * np.cos(np.radians(degrees)) > x * np.sin(np.radians(degrees))

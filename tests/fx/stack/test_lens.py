@@ -39,6 +39,12 @@ def test_aberration_of_a_sprite_is_that_of_the_sprite_over_black(backend):
     assert_close(over_black(result), effect.apply(over_black(image), backend=backend), 0.05)
 
 
+def test_aberration_casts_no_dark_fringe(backend):
+    result = fx.ChromaticAberration(0, shift=(3, 0)).apply(sprite(), backend=backend)[10]
+    assert not result[:45, 3].any()
+    assert (result[48:58] == (255, 0, 0, 255)).all()
+
+
 def test_a_bulge_is_opencvs_lens_model(backend):
     frame = smooth(HEIGHT, WIDTH)
     camera = np.array([[HALF_DIAGONAL, 0, 30 - 0.5], [0, HALF_DIAGONAL, 20 - 0.5], [0, 0, 1]])

@@ -98,14 +98,15 @@ def test_aces_is_near_the_real_transform(backend):
     assert_close(on_light(fx.ToneMap("aces"), light, backend), expected.clip(0, 1), 5)
 
 
-def test_agx_is_near_the_sigmoid_that_it_fits(backend):
+def test_agx(backend):
     inset = np.array([[0.8425, 0.0784, 0.0792], [0.0423, 0.8785, 0.0792], [0.0424, 0.0784, 0.8791]])
     x = np.clip((np.log2(LIGHT @ inset.T / 0.18) + 10) / 16.5, 0, 1) - 10 / 16.5
     power, reach = np.where(x < 0, 3, 3.25), np.where(x < 0, 10, 6.5) / 16.5
     scale = (0.5**-power - (2 * reach) ** -power) ** (-1 / power)  # slope 2 at grey; 0 and 1 at the ends
     shown = 0.5 + 2 * x / (1 + np.abs(2 * x / scale) ** power) ** (1 / power)
     expected = np.clip(shown @ np.linalg.inv(inset).T, 0, 1)
-    assert_close(on_light(fx.ToneMap("agx"), LIGHT, backend), expected, 3)
+    assert_close(on_light(fx.ToneMap("agx"), LIGHT, backend), expected, 0.2)
+    assert on_light(fx.ToneMap("agx"), [0.18] * 3, backend)[0] == pytest.approx([0.5] * 3, abs=1e-4)
 
 
 @pytest.mark.parametrize("method", METHODS)

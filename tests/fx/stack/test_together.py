@@ -11,7 +11,7 @@ from shadeloom import fx
 from shadeloom.params.kinds import Choice, Numbers
 
 from support import noise, smooth, steps_apart
-from support.catalogue import EFFECTS, example
+from support.catalogue import ON_CPU, example
 
 STACK = [getattr(fx, name) for name in fx.stack.__all__]
 FRAME = (smooth(24, 37) / 255).astype(np.float32)
@@ -34,7 +34,7 @@ def active(cls):
 
 def neighbours():
     """Round a shuffled ring, so that every effect comes once before another and once after."""
-    ring = random.Random(0).sample(EFFECTS, len(EFFECTS))
+    ring = random.Random(0).sample(ON_CPU, len(ON_CPU))
     return list(itertools.pairwise([*ring, ring[0]]))
 
 
@@ -54,6 +54,12 @@ def test_a_pair_gives_what_its_effects_give_in_turn(backend, first, second):
         assert (apart < 1).mean() >= 0.999
 
 
+@pytest.mark.gl
+def test_glsl_combines_in_either_order():
+    for pair in itertools.permutations([active(fx.Glsl), fx.Sharpen()]):
+        assert steps_apart(sl.Chain(pair).apply(FRAME), pair[1].apply(pair[0].apply(FRAME))).max() < 1
+
+
 NEUTRAL = [
     fx.Blend(sl.Chain()),
     fx.ChromaticAberration(0),
@@ -61,6 +67,8 @@ NEUTRAL = [
     fx.Curves([(0, 0), (0.3, 0.3), (1, 1)]),
     fx.Dissolve(0, edge_width=0.2),
     fx.DistortNoise(0),
+    fx.Dream(haze=0, mist=0),
+    fx.Film(0, 0, 0, 0),
     fx.Exposure(),
     fx.FilmGrain(0),
     fx.LensDistortion(0),

@@ -86,16 +86,7 @@ class Dissolve(Effect):
         into = None if self.into is None else _picture(self.into, source)
 
         def shade(pixel: Pixel) -> Vec4:
-            if into is not None:
-                left = into.here
-            else:
-                left = (
-                    vec4(0, 0, 0, float(not source.has_alpha))
-                    if self.color is None
-                    else cast(Vec4, self.color)
-                )
-            if not source.has_alpha and into is None:
-                left = vec4(left.rgb, 1)
+            left = self._plain(source) if into is None else into.here
             return branch(
                 self.progress > 0,
                 lambda: branch(
@@ -105,6 +96,10 @@ class Dissolve(Effect):
             )
 
         return image(shade, source.size)
+
+    def _plain(self, source: Image) -> Vec4:
+        color = vec4(0) if self.color is None else cast(Vec4, self.color)
+        return color if source.has_alpha else vec4(color.rgb, 1)
 
     def _eaten(self, color: Vec4, left: Vec4, pixel: Pixel) -> Vec4:
         fade, burn = min(max(self.softness, 1e-6), 1e3), min(max(self.edge_width, 0), 1e3)

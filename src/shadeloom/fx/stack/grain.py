@@ -35,7 +35,7 @@ from shadeloom.lang import (
 )
 from shadeloom.params.declare import param
 
-_PERIOD: Any = param(
+PERIOD: Any = param(
     default=None,
     slider=(0.1, 10),
     limits=(0.001, None),
@@ -68,7 +68,7 @@ class FilmGrain(Effect):
         default=0.0, slider=(0, 1), doc="0 is monochrome; at 1 each channel has its own grain"
     )
     rate: float = param(default=60.0, slider=(0, 60), doc="new patterns a second; 0 holds still")
-    period: float | None = _PERIOD
+    period: float | None = PERIOD
     seed: int = _SEED
 
     def shade(self, source: Image, pixel: Pixel) -> Vec4:
@@ -103,7 +103,7 @@ class DistortNoise(Effect):
         default=(1.0, 1.0), slider=(1, 256), doc="pixels that move together, across and down; wide ones tear"
     )
     rate: float = param(default=60.0, slider=(0, 60), doc="new patterns a second; 0 holds still")
-    period: float | None = _PERIOD
+    period: float | None = PERIOD
     seed: int = _SEED
     filter: Filter = FILTER
     edge: Edge = EDGE

@@ -25,6 +25,7 @@ from shadeloom.lang import (
     log2,
     max,
     min,
+    saturate,
     shortcut,
     smoothstep,
     to_int,
@@ -34,6 +35,7 @@ from shadeloom.lang import (
 )
 from shadeloom.lang.averaging import average
 from shadeloom.lang.blending import crossfade
+from shadeloom.lang.zooming import read_zoomed
 from shadeloom.params.declare import param
 
 _CENTER: Any = param(default=None, slider=(0, 1920), doc="in pixels; by default, the middle of the frame")
@@ -63,10 +65,13 @@ class ChromaticAberration(Effect):
 
 
 def _split(source: Image, pixel: Pixel, move: Vec2) -> Vec4:
-    red, green, blue = source.at(pixel.xy - move), source.here, source.at(pixel.xy + move)
-    alphas = vec3(red.a, green.a, blue.a)
-    alpha = max(red.a, green.a, blue.a)  # a fringe shows beyond a sprite
-    return vec4(vec3(red.r, green.g, blue.b) * where(alpha > 0, alphas * (1 / alpha), 1), alpha)
+    red, green, blue = read_zoomed(source, pixel.xy - move), source.here, read_zoomed(source, pixel.xy + move)
+    rgb = vec3(red.r, green.g, blue.b)
+    if not source.has_alpha:
+        return vec4(rgb, 1)
+    # Beyond a sprite a fringe is light alone, with the least alpha that shows it.
+    alpha = max(green.a, red.a * saturate(red.r), blue.a * saturate(blue.b))
+    return vec4(rgb * where(alpha > 0, vec3(red.a, green.a, blue.a) * (1 / alpha), 1), alpha)
 
 
 class LensDistortion(Effect):
@@ -133,6 +138,9 @@ def _zoomed(source: Image, center: Vec2, taps: Int, stops: Float) -> Image:
     """The mean of `taps` copies, each read `stops` doublings further from the centre than the last."""
 
     def shade(pixel: Pixel) -> Vec4:
-        return average(taps, lambda tap: source.at(center + (pixel.xy - center) * exp2(stops * tap)))
+        offset = pixel.xy - center
+        return average(
+            taps, source.here, lambda tap: read_zoomed(source, center + offset * exp2(stops * tap))
+        )
 
     return image(shade, source.size)

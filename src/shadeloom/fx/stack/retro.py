@@ -1,7 +1,7 @@
 """Old screens: big pixels, scanlines and the cathode-ray tube."""
 
 import math
-from typing import Literal, cast
+from typing import Any, Literal, cast
 
 from shadeloom.effect import Effect
 from shadeloom.lang import (
@@ -37,6 +37,8 @@ from shadeloom.lang import (
 from shadeloom.lang.averaging import average
 from shadeloom.params.declare import Color, param
 
+SPACING: Any = param(default=4.0, slider=(2, 16), doc="pixels from one line to the next, from 2 up")
+
 
 class Pixelate(Effect):
     """Draw the picture in square blocks, counted from the top left."""
@@ -65,7 +67,7 @@ class Pixelate(Effect):
             count = min(block, source.dimensions - first)[axis]  # the last block may be cut short
             if self.sample == "center":
                 return source.texel(first + along * (count // 2))
-            return average(max(count, 1), lambda step: source.texel(first + along * step))
+            return average(count, source.texel(first), lambda step: source.texel(first + along * step))
 
         return image(shade, source.size / vec2(scale))
 
@@ -79,7 +81,7 @@ class Scanlines(Effect):
     """Darken the gaps between horizontal lines."""
 
     strength: float = param(default=0.35, slider=(0, 1), doc="how much of the colour the gaps take")
-    spacing: float = param(default=4.0, slider=(2, 16), doc="pixels from one line to the next, from 2 up")
+    spacing: float = SPACING
     color: Color = param(default="black", doc="the colour of the gaps")
     period: float | None = param(
         default=None,
@@ -100,7 +102,7 @@ class Crt(Effect):
 
     curvature: float = param(default=0.3, slider=(0, 1), doc="how far the glass bulges")
     scanlines: float = param(default=0.6, slider=(0, 1), doc="how dark the gaps between lines are")
-    spacing: float = param(default=4.0, slider=(2, 16), doc="pixels from one line to the next, from 2 up")
+    spacing: float = SPACING
     phosphor: float = param(default=0.3, slider=(0, 1), doc="how much the red, green and blue stripes show")
     corner: float = param(default=16.0, slider=(0, 100), doc="the radius of the tube's corners, in pixels")
     vignette: float = param(default=0.3, slider=(0, 1), doc="how much the tube dims towards its corners")

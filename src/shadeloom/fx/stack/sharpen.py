@@ -3,6 +3,7 @@
 import itertools
 
 from shadeloom.effect import Effect
+from shadeloom.fx.blur import Blur
 from shadeloom.lang import (
     Image,
     Pixel,
@@ -23,12 +24,19 @@ class Sharpen(Effect):
     """Exaggerate each colour's difference from its surroundings."""
 
     strength: float = param(default=1.0, slider=(0, 4), doc="how many times the difference is added")
+    sigma: float | None = param(
+        default=None,
+        slider=(0.5, 20),
+        limits=(None, 2000),
+        doc="of a Gaussian over the surroundings; by default, the 3x3 neighbours",
+    )
     threshold: float = param(
         default=0.0, slider=(0, 0.1), doc="taken off each difference, so that faint noise is left alone"
     )
 
     def build(self, source: Image) -> Image:
-        soft, faint = _softened(source), max(self.threshold, 0.0)
+        soft = _softened(source) if self.sigma is None else Blur(self.sigma).build(source)
+        faint = max(self.threshold, 0.0)
 
         def sharpened() -> Vec4:
             color = source.here

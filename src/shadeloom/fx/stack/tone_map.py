@@ -18,8 +18,8 @@ from shadeloom.lang import (
     mix,
     saturate,
     to_srgb,
-    vec3,
     vec4,
+    where,
 )
 from shadeloom.params.declare import param
 
@@ -29,7 +29,7 @@ _ACES_IN = by_rows(0.59719, 0.35458, 0.04823, 0.07600, 0.90834, 0.01566, 0.02840
 _ACES_OUT = by_rows(1.60475, -0.53108, -0.07367, -0.10208, 1.10813, -0.00605, -0.00327, -0.07276, 1.07602)
 
 _AGX_INSET = by_rows(0.842401, 0.078437, 0.079162, 0.042401, 0.878437, 0.079162, 0.042401, 0.078437, 0.879162)
-_AGX_SIGMOID = (-17.86, 78.01, -126.7, 92.06, -28.72, 4.361, -0.1718, 0.002857)  # highest power first
+_AGX_SLOPE = 2 / 16.5  # for each stop, at mid-grey
 
 
 def _aces(light: Vec3) -> Vec3:
@@ -40,13 +40,15 @@ def _aces(light: Vec3) -> Vec3:
 
 
 def _agx(light: Vec3) -> Vec3:
-    """Troy Sobotka's AgX, with Benjamin Wrensch's fit of its sigmoid."""
+    """Troy Sobotka's AgX: a sigmoid over the 10 stops below mid-grey and the 6.5 above."""
     stops = log2(max(_AGX_INSET * light * (1 / 0.18), 1e-10))
-    x, shown = saturate((stops + 10) * (1 / 16.5)), vec3(0)
-    for coefficient in _AGX_SIGMOID:
-        shown = shown * x + coefficient
-    black, white = _AGX_SIGMOID[-1], sum(_AGX_SIGMOID)  # the fit misses both ends
-    return saturate(inverse(_AGX_INSET) * ((shown - black) * (1 / (white - black))))
+    line = clamp(stops, -10, 6.5) * _AGX_SLOPE
+    toe = line < 0
+    # Each half is as tall as it must be to end on black or white.
+    below, above = ((0.5**-p - (end * _AGX_SLOPE) ** -p) ** (1 / p) for end, p in ((10, 3), (6.5, 3.25)))
+    bend = (abs(line) * where(toe, below, above)) ** where(toe, 3, 3.25)
+    shown: Vec3 = 0.5 + line * (1 + bend) ** where(toe, -1 / 3, -1 / 3.25)
+    return saturate(inverse(_AGX_INSET) * shown)
 
 
 def _reinhard(light: Vec3) -> Vec3:

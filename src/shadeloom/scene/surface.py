@@ -122,7 +122,7 @@ def _lit(finish: Finish, fragment: Fragment) -> Vec3:
     towards_eye, through = max(dot(normal, fragment.view), 1e-3), saturate(vec3(finish.subsurface))
 
     mirrored = _mirrored_share(head_on, roughness, towards_eye)
-    total = (matt * (1 - mirrored) + through * 0.25) * _surroundings(fragment, normal, to_float(1))
+    total = (matt * (1 - mirrored) + through * 0.15) * _surroundings(fragment, normal, to_float(1))
     total += mirrored * _surroundings(fragment, reflect(-fragment.view, normal), roughness)
     total *= finish.occlusion
     for light in fragment.lights:

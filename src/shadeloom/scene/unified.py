@@ -4,11 +4,12 @@ from __future__ import annotations
 
 from typing import Any, Literal, Self, cast
 
+from shadeloom.assets import Assets
 from shadeloom.formats.files import StrPath
 from shadeloom.lang import Vec2, Vec3, Vec4, dot, exp2, log2, max, reflect, vec2, vec3, vec4, where
 from shadeloom.lang.textures import CubeSampler, Sampler
 from shadeloom.params.declare import Color, param
-from shadeloom.scene.map_sets import Reader, find_maps
+from shadeloom.scene.map_sets import find_maps
 from shadeloom.scene.material import Material
 from shadeloom.scene.stages import Fragment
 from shadeloom.scene.textures import ColorTexture, CubeMap, DataTexture
@@ -43,7 +44,7 @@ class Unified(Material):
     flip_green: bool = param(default=False, doc="for a normal map whose green points down, as in DirectX")
 
     @classmethod
-    def find(cls, name: StrPath, *, assets: Reader | None = None, **settings: Any) -> Self:
+    def find(cls, name: StrPath, *, assets: Assets | None = None, **settings: Any) -> Self:
         """A diffuse map, with its `-glow`, `-shine`, `-normal` and `-height` maps if they exist."""
         return cls(**find_maps(name, assets) | settings)
 

@@ -9,6 +9,7 @@ from shadeloom.lang import (
     Int,
     Pixel,
     Vec4,
+    clamp,
     floor,
     fract,
     max,
@@ -94,7 +95,7 @@ class PaletteCycle(Effect):
         steps = pixel.time * self.speed + self.offset + 1e-9  # so that 0.29 s at 100 a second is 29 steps
         match = palette.nearest(color.rgb)
         place = match.place - self.first
-        ahead = max(place, 0) + to_int(mod(floor(steps), to_float(count)))
+        ahead = clamp(place, 0, count - 1) + to_int(mod(floor(steps), to_float(count)))
 
         turned = palette.colors[self.first + wrapped(ahead, count)].rgb
         if self.smooth:

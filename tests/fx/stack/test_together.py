@@ -43,15 +43,10 @@ def test_a_pair_gives_what_its_effects_give_in_turn(backend, first, second):
     def run(look, frame):
         return look.apply(frame, time=0.4, backend=backend)
 
-    together, in_turn = (
-        run(active(first) | active(second), FRAME),
-        run(active(second), run(active(first), FRAME)),
-    )
-    apart = steps_apart(together, in_turn)
-    if all("filter" in cls.parameters for cls in (first, second)):
-        assert np.median(apart) < 1  # warps compose, and so filter once
-    else:
-        assert (apart < 1).mean() >= 0.999
+    a, b = active(first), active(second)
+    if "filter" in first.parameters and "filter" in second.parameters:
+        a.filter, b.filter = "nearest", "linear"  # with one filter, warps compose into a single read
+    assert (steps_apart(run(a | b, FRAME), run(b, run(a, FRAME))) < 1).mean() >= 0.999
 
 
 @pytest.mark.gl

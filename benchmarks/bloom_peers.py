@@ -47,7 +47,7 @@ uniform vec2 size;
 out vec4 color;
 vec3 decoded(vec3 c) { return mix(pow((c + 0.055) / 1.055, vec3(2.4)), c / 12.92, step(c, vec3(0.04045))); }
 vec3 here() { return texelFetch(image, ivec2(gl_FragCoord.xy), 0).rgb; }
-vec3 tap(sampler2D from, float x, float y) { return texture(from, (gl_FragCoord.xy + vec2(x, y)) / size).rgb; }
+vec3 tap(sampler2D t, float x, float y) { return texture(t, (gl_FragCoord.xy + vec2(x, y)) / size).rgb; }
 """
 _BODIES = {
     "bright": """vec3 c = decoded(here());

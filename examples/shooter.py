@@ -42,12 +42,12 @@ class Game:
         self.now = self.next_shot = self.next_raider = 0.0
         self.score, self.lives, self.autopilot = 0, 3, True
 
-        # One hidden layer both bends the picture and says where it burns.
-        self.layer, self.waves = sl.Layer(SIZE), fx.Shockwaves()
+        # One hidden layer bends the picture, and another says where it burns.
+        self.bends, self.burns, self.waves = sl.Layer(SIZE), sl.Layer(SIZE), fx.Shockwaves()
         self.look = (
-            fx.Displace(self.layer)
+            fx.Displace(self.bends)
             | self.waves
-            | fx.GradientMap(["fire", "ice"], self.layer)
+            | fx.GradientMap(["fire", "ice"], self.burns)
             | fx.Bloom(0.5)
             | fx.Vignette()
         )
@@ -97,7 +97,8 @@ class Game:
             self.explode(raider.position, FIRE)
 
     def draw(self, screen):
-        self.layer.clear()
+        self.bends.clear()
+        self.burns.clear()
         screen.blit(self.sky, (0, 0))
         for shot in self.shots:
             pygame.draw.line(screen, "#b8f4ff", shot, shot + Vector2(0, 20), 4)
@@ -108,7 +109,7 @@ class Game:
         for explosion in self.explosions:
             self.draw_explosion(screen, explosion)
         glass = Vector2(WIDTH / 2 + 330 * math.sin(self.now * 0.4 - 1.9), 270)
-        self.layer.stamp(self.glass_bend, glass)
+        self.bends.stamp(self.glass_bend, glass)
 
         self.look.apply(screen, out=screen, time=self.now)
 
@@ -120,19 +121,20 @@ class Game:
         """It is drawn in plain grey; the gradient map turns brightness into flame."""
         age = (self.now - explosion.time) / BURN
         spread, heat = 1 - (1 - age) ** 3, (1 - age) ** 1.5
-        embers = explosion.center + explosion.embers * spread * 0.6
+        embers = explosion.center + explosion.embers * (0.15 + 0.5 * spread)
         for ember, speed in zip(embers, np.hypot(*explosion.embers.T), strict=True):
-            radius = int(4 + 46 * heat * math.exp(-speed / 110))
+            radius = int(5 + 52 * heat * math.exp(-speed / 110))
             puff = pygame.Surface((2 * radius,) * 2)
             for ring in range(radius, 0, -2):
-                pygame.draw.circle(
-                    puff, [int(150 * heat * (1 - ring / radius) + 12 * heat)] * 3, (radius, radius), ring
-                )
+                pygame.draw.circle(puff, [int(110 * heat * (1 - ring / radius))] * 3, (radius, radius), ring)
             screen.blit(puff, ember - radius, special_flags=pygame.BLEND_RGB_ADD)
-        self.layer.disc(
-            explosion.center, 90 + 110 * spread, opacity=min(1, 2.5 * (1 - age)), row=explosion.row
+        self.burns.disc(
+            explosion.center,
+            90 + 110 * spread,
+            softness=0.8,
+            opacity=min(1, 2 * (1 - age)),
+            row=explosion.row,
         )
-        self.layer.disc(embers, 22, opacity=min(1, 2.5 * (1 - age)), row=explosion.row)
 
 
 def main():

@@ -26,7 +26,8 @@ void main() {
     vec2 xy = fragmentTexCoord * size, shift = vec2(0.);
     for (int i = 0; i < 32; i++) {
         vec2 away = xy - waves[i].xy;
-        float distance = length(away), across = (distance - waves[i].z) / 45., height = max(1. - across * across, 0.);
+        float distance = length(away), across = (distance - waves[i].z) / 45.;
+        float height = max(1. - across * across, 0.);
         shift += away * (height * height * waves[i].w / max(distance, 45.));
     }
     vec3 c = texture(imageTexture, (xy - shift) / size).rgb;

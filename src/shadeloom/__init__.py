@@ -24,6 +24,9 @@ from shadeloom.params.declare import Grading as Grading
 from shadeloom.params.declare import Map as Map
 from shadeloom.params.declare import Picture as Picture
 from shadeloom.params.declare import param as param
+from shadeloom.params.either import EffectOrPicture as EffectOrPicture
 from shadeloom.params.feedback import Feedback as Feedback
 from shadeloom.params.feedback import Previous as Previous
+from shadeloom.params.palettes import Swatches as Swatches
+from shadeloom.params.points import Points as Points
 from shadeloom.params.records import RecordsKind as RecordsKind

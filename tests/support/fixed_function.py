@@ -127,7 +127,12 @@ class Article:
         gl.Uniform1i(self._uniform("n_lights"), len(lights) - 1)
         for light, (position, color, radius) in enumerate(lights, _LIGHT0):
             color = [*color, 1]
-            for name, value in ((0x1203, position), (0x1201, color), (0x1202, color), (0x1208, 1.25 / radius)):
+            for name, value in (
+                (0x1203, position),
+                (0x1201, color),
+                (0x1202, color),
+                (0x1208, 1.25 / radius),
+            ):
                 gl.Lightfv(light, name, _floats(value))
         for model in models:
             gl.LoadMatrixf(_floats((view @ model).T))

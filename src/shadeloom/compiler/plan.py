@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from functools import reduce
 from typing import Any, NamedTuple
 
+from shadeloom.compiler.pruning import pruned
 from shadeloom.compiler.schedule import guarded, schedule
 from shadeloom.ir import Node, Op, Type, const, make, pick, remake, walk
 from shadeloom.ir.node import Splatting, intern, operands
@@ -122,7 +123,8 @@ def _fuse(image: Node, channels: set[int], stored: set[Node]) -> list[Node | Non
             renewed[node] = renewed[inner]
         else:
             renewed[node] = remake(node, tuple(renewed[arg] for arg in operands(node)))
-    return [root and renewed[root] for root in roots]
+    kept = iter(pruned([renewed[root] for root in roots if root]))
+    return [root and next(kept) for root in roots]
 
 
 def _close(

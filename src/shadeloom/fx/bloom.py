@@ -45,15 +45,21 @@ class Bloom(Effect):
         return lang.image(shade, source.size)
 
     def _excess(self, color: Vec4) -> Vec3:
-        sane: Vec3 = lang.where(
-            color.rgb < 1e30, lang.clamp(color.rgb, 0, _BRIGHTEST), 0
-        )  # NaN and infinity go dark
-        light = lang.to_linear(sane)
-        peak, threshold = lang.max(*light), lang.max(self.threshold, 0)
+        threshold = lang.max(self.threshold, 0)
         knee = lang.max(threshold * lang.saturate(self.knee), 1e-6)
-        soft = lang.clamp(peak - threshold + knee, 0, 2 * knee)
-        excess = lang.max(soft * soft * (0.25 / knee), peak - threshold)
-        return light * (excess / lang.max(peak, 1e-6) * lang.saturate(color.a))
+        dim = lang.max(*color.rgb) <= lang.to_srgb(threshold - knee)
+        return lang.shortcut(dim, lambda: lang.vec3(0), lambda: _above(color, threshold, knee))
+
+
+def _above(color: Vec4, threshold: Float, knee: Float) -> Vec3:
+    sane: Vec3 = lang.where(
+        color.rgb < 1e30, lang.clamp(color.rgb, 0, _BRIGHTEST), 0
+    )  # NaN and infinity go dark
+    light = lang.to_linear(sane)
+    peak: Float = lang.max(*light)
+    soft = lang.clamp(peak - threshold + knee, 0, 2 * knee)
+    excess = lang.max(soft * soft * (0.25 / knee), peak - threshold)
+    return light * (excess / lang.max(peak, 1e-6) * lang.saturate(color.a))
 
 
 def _lit(source: Image, glow: Vec3) -> Vec4:

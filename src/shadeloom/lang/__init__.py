@@ -1,5 +1,7 @@
 """The language that effects are written in: GLSL's names and meanings, traced by running Python."""
 
+from shadeloom.lang.averaging import average
+from shadeloom.lang.blending import BlendMode, blend, composite, crossfade
 from shadeloom.lang.blurs import gaussian
 from shadeloom.lang.color import (
     RGB_TO_YIQ,
@@ -16,6 +18,7 @@ from shadeloom.lang.color import (
     to_srgb,
 )
 from shadeloom.lang.control import branch, loop, shortcut
+from shadeloom.lang.curves import Curve
 from shadeloom.lang.distances import NO_SEED, squared_distances
 from shadeloom.lang.functions import (
     abs,
@@ -87,6 +90,8 @@ from shadeloom.lang.matrices import (
     transpose,
 )
 from shadeloom.lang.noises import fbm, hash, noise, random, value_noise, whole_and_fraction
+from shadeloom.lang.oklab import rgb_to_oklab
+from shadeloom.lang.palettes import ColorSet, Thresholds
 from shadeloom.lang.pixel import OUTPUT_SIZE, TIME, Pixel
 from shadeloom.lang.pyramids import MOST_LEVELS, doubled, halved, pyramid
 from shadeloom.lang.sampling import Edge, Filter, weighted_by_alpha
@@ -119,7 +124,10 @@ __all__ = [
     "BVec2",
     "BVec3",
     "BVec4",
+    "BlendMode",
     "Bool",
+    "ColorSet",
+    "Curve",
     "Edge",
     "Filter",
     "Float",
@@ -138,6 +146,7 @@ __all__ = [
     "Records",
     "Scalar",
     "Table",
+    "Thresholds",
     "Vec2",
     "Vec3",
     "Vec4",
@@ -147,14 +156,18 @@ __all__ = [
     "any",
     "asin",
     "atan",
+    "average",
+    "blend",
     "branch",
     "by_rows",
     "ceil",
     "clamp",
+    "composite",
     "cos",
     "cosh",
     "coverage",
     "cross",
+    "crossfade",
     "degrees",
     "determinant",
     "distance",
@@ -202,6 +215,7 @@ __all__ = [
     "reflect",
     "refract",
     "rgb_to_hsv",
+    "rgb_to_oklab",
     "rotation",
     "round",
     "saturate",

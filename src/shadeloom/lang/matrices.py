@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from typing import Any, Generic, Self, TypeVar, overload
+from typing import Any, Generic, Self, TypeAlias, TypeVar, overload
 
 from shadeloom.errors import TraceError
 from shadeloom.ir import Type
@@ -48,7 +48,9 @@ class Matrix(Generic[Column]):
     __matmul__, __rmatmul__ = __mul__, __rmul__
 
 
-Mat2, Mat3, Mat4 = Matrix[Vec2], Matrix[Vec3], Matrix[Vec4]
+Mat2: TypeAlias = Matrix[Vec2]
+Mat3: TypeAlias = Matrix[Vec3]
+Mat4: TypeAlias = Matrix[Vec4]
 AnyMatrix = TypeVar("AnyMatrix", bound=Matrix[Any])
 
 

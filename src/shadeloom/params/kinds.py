@@ -36,6 +36,9 @@ class Held(NamedTuple):
     effects: tuple[Any, ...] = ()
     numbers_at: Callable[[float], tuple[float, ...]] | None = None  # for numbers that change by themselves
 
+    def at(self, time: float) -> tuple[float, ...]:
+        return self.numbers_at(time) if self.numbers_at else self.numbers
+
 
 class Feed(Protocol):
     """Gives the traced counterparts of a `Held`'s parts. Ask for each once, in order."""

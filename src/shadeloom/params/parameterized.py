@@ -10,13 +10,17 @@ from typing import TYPE_CHECKING, Any, ClassVar, Self, dataclass_transform
 
 from shadeloom import lang
 from shadeloom.errors import BadTypeError, TraceError, UnknownParameterError, suggest
-from shadeloom.lang.matrices import Matrix
 from shadeloom.lang.values import Value
 from shadeloom.params.declare import REQUIRED, Parameter, declared_in, param
 from shadeloom.params.kinds import Feed, Held
 from shadeloom.params.text import as_text, same
 
-_TRACED = (Value, Matrix, lang.Image, lang.Table, lang.Records, lang.Ramp, lang.Grade)
+
+def _is_traced(value: object) -> bool:
+    """Whether it is one of the language's types, or a tuple that holds one."""
+    if type(value) is tuple:
+        return any(isinstance(each, Value) for each in value)
+    return isinstance(value, lang.Image) or type(value).__module__.startswith("shadeloom.lang.")
 
 
 class Edits:
@@ -100,7 +104,7 @@ class Parameterized:
     def _assign(self, name: str, value: Any) -> bool:
         """Returns whether the graph is now another."""
         parameter = self._parameter(name)
-        if isinstance(value, _TRACED) or (type(value) is tuple and any(isinstance(v, Value) for v in value)):
+        if _is_traced(value):
             self._held.pop(name, None)  # made inside another effect's build()
             vars(self)[name] = lang.values.as_value(value) if type(value) is tuple else value
             return True

@@ -50,9 +50,9 @@ def type_name(element: str, lanes: int) -> str:
 
 
 def constant(element: str, value: float, lanes: int = 1) -> Value:
-    if element == "float":
+    if element in ("float", "double"):
         with np.errstate(over="ignore"):
-            text = "0x" + struct.pack(">d", np.float32(value)).hex()
+            text = "0x" + struct.pack(">d", np.float32(value) if element == "float" else value).hex()
     else:
         text = str(int(value))
     return Value(element, lanes, text if lanes == 1 else f"splat ({element} {text})")
@@ -175,11 +175,12 @@ class Builder:
         return self.pure(vectors[0].element, mask.lanes, f"shufflevector {vectors[0]}, {second}, {mask}")
 
     def join(self, vectors: Sequence[Value]) -> Value:
-        """One to four vectors of one type, laid end to end."""
-        if len(vectors) <= 2:
-            return self.shuffle(vectors, range(len(vectors) * vectors[0].lanes))
-        pairs = [self.join(vectors[:2]), self.join([vectors[2], vectors[-1]])]
-        return self.shuffle(pairs, range(len(vectors) * vectors[0].lanes))
+        """Vectors of one type, laid end to end."""
+        lanes, joined = len(vectors) * vectors[0].lanes, list(vectors)
+        while len(joined) > 1:
+            pairs = zip(joined[::2], [*joined[1::2], joined[-1]], strict=False)
+            joined = [self.shuffle(pair, range(2 * pair[0].lanes)) for pair in pairs]
+        return joined[0] if joined[0].lanes == lanes else self.shuffle(joined, range(lanes))
 
     # Memory
 

@@ -10,7 +10,7 @@ from shadeloom import lang
 from shadeloom.backends import lowering
 from shadeloom.backends.cpu import maths
 from shadeloom.backends.cpu.builder import Builder, Value, constant, sequence
-from shadeloom.backends.cpu.loads import Reader
+from shadeloom.backends.cpu.loads import Reader, Run
 from shadeloom.backends.cpu.rules import FLOAT_RULES, INTEGER_RULES
 from shadeloom.backends.cpu.stages import VECTORS, Stages
 from shadeloom.backends.cpu.stores import Writer
@@ -24,14 +24,16 @@ from shadeloom.ir.node import Fork
 _ELEMENTS = {Type.FLOAT: "float", Type.INT: "i32", Type.BOOL: "i1"}
 _FROM_DOUBLE = {Type.FLOAT: "fptrunc", Type.INT: "fptosi", Type.BOOL: "fptoui"}
 _BY_LANE = Varies.COLUMN | Varies.CARRIED
+_MOST_NODES_WHEN_WIDE = 400  # past this, it would take too long to compile
 _BY_PASS = Varies.FRAME | Varies.MEMORY
 
 
 def kernel_text(kernel: Kernel, formats: Sequence[PixelFormat], out: PixelFormat, target: Target) -> str:
     outputs = kernel.outputs[: out.channels] if out.padded else _encoded(kernel, out)
-    for expansions in (lowering.SRGB, maths.POLYNOMIALS, {} if target.can_floor else maths.WITHOUT_SSE4):
+    for expansions in (maths.SRGB, maths.POLYNOMIALS, {} if target.can_floor else maths.WITHOUT_SSE4):
         outputs = lowering.expand(outputs, expansions)
-    return _KernelWriter(formats, out, target).write(outputs)
+    roots = [output for output in outputs if output]
+    return _KernelWriter(formats, out, target, _lanes(roots, target)).write(outputs)
 
 
 def _encoded(kernel: Kernel, out: PixelFormat) -> tuple[Node | None, ...]:
@@ -48,17 +50,45 @@ def _scaled(value: Node, factor: float) -> lang.Float:
     return lang.Float(value) * factor
 
 
+def _stride(node: Node) -> int | None:
+    """What each lane adds to an integer, if that is a constant."""
+    if not node.varies & _BY_LANE or node.op is Op.X:
+        return int(node.op is Op.X)
+    if node.op in (Op.ADD, Op.SUB) or (node.op is Op.MUL and node.args[1].op is Op.CONST):
+        left, right = map(_stride, node.args)
+        if left is not None and right is not None:
+            return {Op.ADD: left + right, Op.SUB: left - right}.get(node.op, left * (node.args[1].attr or 0))
+    return None
+
+
+def _lanes(roots: list[Node], target: Target) -> int:
+    """A loop over neighbours spends more on addresses than on pixels, unless it takes several vectors."""
+    nodes = list(walk(roots))
+    reads = [node for node in nodes if node.op in (Op.FETCH, Op.LOOKUP)]
+    if (
+        not any(node.varies & Varies.LOOPS for node in reads)
+        or any(_gathers(node) or _stride(node.args[1]) not in (0, 1, 2) for node in reads)
+        or any(node.op is Op.FIRST_X for node in nodes)
+        or len(nodes) > _MOST_NODES_WHEN_WIDE
+    ):
+        return target.lanes
+    carried = sum(node.op is Op.CARRIED for node in nodes)
+    return target.lanes * (4 if carried <= target.lanes // 8 else 2)
+
+
 def _gathers(node: Node) -> bool:
     """Whether it is a read whose lanes may be anywhere."""
     return node.op in (Op.FETCH, Op.LOOKUP) and bool(node.args[-1].varies & _BY_LANE)
 
 
 class _KernelWriter:
-    def __init__(self, formats: Sequence[PixelFormat], out: PixelFormat, target: Target) -> None:
+    def __init__(self, formats: Sequence[PixelFormat], out: PixelFormat, target: Target, lanes: int) -> None:
         self.b = Builder("kernel", "ptr %block, ptr %places, i32 %first_row, i32 %end_row")
-        self.lanes = target.lanes
-        self.out = Writer(self.b, target, out, self._word(0))
-        self.images = [Reader(self.b, target, format, self._word(1 + i)) for i, format in enumerate(formats)]
+        self.lanes = lanes
+        self.out = Writer(self.b, target, lanes, out, self._word(0))
+        self.images = [
+            Reader(self.b, target, lanes, format, self._word(1 + i)) for i, format in enumerate(formats)
+        ]
         self.values: dict[Node, list[Value]] = {}  # several only for a tuple
         self.loops: dict[int, tuple[Value, list[Value]]] = {}
         self.y = constant("i32", 0)
@@ -83,6 +113,7 @@ class _KernelWriter:
                 self._staged(schedule(roots, self.values))
                 self.out.write(self.x, self.y, [self._get(each) if each else None for each in outputs])
                 self.stages.close()
+            self.out.finish_row(self.y, [output is not None for output in outputs])
         return b.text()
 
     @property
@@ -185,22 +216,19 @@ class _KernelWriter:
     def _read(self, node: Node) -> list[Value]:
         if node.op is Op.HERE:
             return self._image(node).read_here(self.x, self.y)
-        first_x, stride = self._progression(node.args[1]) or (None, 0)
-        return self._image(node).read(*self._place(node), first_x=first_x, stride=stride)
+        stride, run = _stride(node.args[1]), None
+        if stride in (1, 2, 3, 4):
+            used = self.b.intrinsic("smin", self.b.binary("sub", self.out.width, self.x), self.lanes)
+            run = Run(self._first_lane(node.args[1]), stride, used)
+        return self._image(node).read(*self._place(node), run)
 
-    def _progression(self, node: Node) -> tuple[Value, int] | None:
-        """An integer's value in the first lane and what each lane adds, if that is a constant."""
+    def _first_lane(self, node: Node) -> Value:
+        """Of an integer that has a stride, without the vector."""
         if not node.varies & _BY_LANE:
-            return self._get(node), 0
-        if node.op is Op.X:
-            return self.x, 1
-        if node.op in (Op.ADD, Op.SUB) or (node.op is Op.MUL and node.args[1].op is Op.CONST):
-            left, right = map(self._progression, node.args)
-            if left and right:
-                strides = {Op.ADD: left[1] + right[1], Op.SUB: left[1] - right[1]}
-                stride = left[1] * node.args[1].attr if node.op is Op.MUL else strides[node.op]
-                return INTEGER_RULES[node.op](self.b, left[0], right[0]), stride
-        return None
+            return self._get(node)
+        return (
+            self.x if node.op is Op.X else INTEGER_RULES[node.op](self.b, *map(self._first_lane, node.args))
+        )
 
     def _scoped(self, arm: Arm, *also: Node, staged: bool = False) -> list[Value]:
         outer = dict(self.values)

@@ -7,6 +7,7 @@ import math
 from collections.abc import Sequence
 
 from shadeloom import lang
+from shadeloom.backends import lowering
 from shadeloom.backends.lowering import Expansion
 from shadeloom.ir import Op, make
 from shadeloom.lang import Float, Int
@@ -24,6 +25,18 @@ _ATAN = (
     0.0245571283,
     -0.00478045564,
 )
+# Over the usual range only, and within 5e-6 of the encoded value. The second is in the fourth root.
+_TO_LINEAR = (
+    0.000852762854,
+    0.0353289498,
+    0.485913472,
+    0.851078868,
+    -0.794171523,
+    0.73787041,
+    -0.420759019,
+    0.103895949,
+)
+_TO_SRGB = (-0.0605685201, 0.152225907, 1.30464845, -0.703031608, 0.461380869, -0.188335104, 0.0336834813)
 # Pi in parts so short that their multiples are exact (Cody and Waite).
 _PI_PARTS = (3.140625, 0.0009675025939941406, 1.509957990978376e-07)
 _SQRT_HALF_BITS = 0x3F3504F3
@@ -87,6 +100,21 @@ def _floor(x: Float) -> Float:
     return lang.where(abs(x) < 2.0**23, toward_zero - lang.to_float(toward_zero > x), x)
 
 
+def _to_linear(x: Float) -> Float:
+    def usual() -> Float:
+        return lang.where(x <= 0.04045, x * (1 / 12.92), polynomial(x, _TO_LINEAR))
+
+    return lang.shortcut((x >= 0) & (x <= 1.0001), usual, lambda: lowering.to_linear(x))
+
+
+def _to_srgb(x: Float) -> Float:
+    def usual() -> Float:
+        return lang.where(x <= 0.0031308, x * 12.92, polynomial(lang.sqrt(lang.sqrt(x)), _TO_SRGB))
+
+    return lang.shortcut((x >= 0) & (x <= 2.5), usual, lambda: lowering.to_srgb(x))
+
+
+SRGB: dict[Op, Expansion] = {Op.TO_LINEAR: _to_linear, Op.TO_SRGB: _to_srgb}
 POLYNOMIALS: dict[Op, Expansion] = {
     Op.EXP2: _exp2,
     Op.LOG2: _log2,

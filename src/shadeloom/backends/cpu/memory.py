@@ -5,11 +5,12 @@ from shadeloom.backends.cpu.target import Target
 from shadeloom.frames.view import PixelFormat
 
 GEOMETRY_WORDS = 8
+APRON = 16  # copies of the edge texel, on both sides of each row of a buffer
 
 
 class Memory:
-    def __init__(self, b: Builder, target: Target, format: PixelFormat, geometry: Value) -> None:
-        self.b, self.target, self.format, self.lanes = b, target, format, target.lanes
+    def __init__(self, b: Builder, target: Target, lanes: int, format: PixelFormat, geometry: Value) -> None:
+        self.b, self.target, self.format, self.lanes = b, target, format, lanes
         self.offset_type = "i64" if format.huge else "i32"
 
         def word(index: int, element: str) -> Value:
@@ -48,6 +49,11 @@ class Memory:
         b = self.b
         down = b.binary("mul nsw", b.cast("sext", y, self.offset_type), self.pitch)
         return [b.offset(self.base, b.add(down, plane)) for plane in self.planes]
+
+    def registers(self) -> list[range]:
+        """The lanes of each register. LLVM shuffles well only within one."""
+        size = self.target.lanes
+        return [range(first, first + size) for first in range(0, self.lanes, size)]
 
     def load_run(self, address: Value, size: int) -> Value:
         """`size` bytes. A whole register with the rest masked off shuffles in one step, and parts do not."""

@@ -12,7 +12,7 @@ import numpy as np
 from shadeloom.backends.buffers import assign_buffers
 from shadeloom.backends.cpu import target
 from shadeloom.backends.cpu.kernel import kernel_text
-from shadeloom.backends.cpu.memory import GEOMETRY_WORDS
+from shadeloom.backends.cpu.memory import APRON, GEOMETRY_WORDS
 from shadeloom.backends.cpu.splats import BINS, BinnedPlan, Bins
 from shadeloom.backends.cpu.threads import Job, Task, driver, thread_count
 from shadeloom.compiler.plan import Kernel
@@ -21,7 +21,7 @@ from shadeloom.frames.view import Geometry, PixelFormat, View, overlap, pixel_fo
 from shadeloom.ir import walk
 
 _WORK_FOR_A_TASK = 1_500_000  # in operations on pixels: some 20 microseconds
-_SLACK = 256  # bytes past a row that a vector may touch
+_SLACK = 2048  # bytes past a buffer that the widest load may touch
 
 
 def signatures(
@@ -109,7 +109,7 @@ class _Workspace:
         """The address of this many bytes, aligned to a cache line. They are kept from frame to frame."""
         held = self._memory.get(key)
         if held is None or not size + 64 <= len(held) <= 4 * size + 2**20:
-            held = self._memory[key] = np.empty(size + 64, np.uint8)
+            held = self._memory[key] = np.zeros(size + 64, np.uint8)
         return -(-held.ctypes.data // 64) * 64
 
     def snapshot(self, slot: int, view: View) -> Geometry:
@@ -138,11 +138,11 @@ class _Workspace:
         sizes: dict[int, int] = {}
         for index, buffer in buffers.items():
             sizes[buffer] = max(sizes.get(buffer, 0), shapes[index][-1])
-        nowhere = self._room(len(plan.passes), 8 * _SLACK)
+        nowhere = self._room(len(plan.passes), 2 * _SLACK)
         for index in range(len(plan.passes) - 1):
             address = self._room(buffers[index], sizes[buffers[index]]) if index in buffers else nowhere
             word = runner.word_of(plan.inputs + index)
-            self.block[word : word + GEOMETRY_WORDS] = (address, *shapes[index])
+            self.block[word : word + GEOMETRY_WORDS] = (address + 4 * APRON, *shapes[index])
 
         tasks: list[Task] = []
         total = 0
@@ -173,7 +173,7 @@ def _bands(height: int, fewest_rows: int) -> Iterator[tuple[int, int]]:
 def _buffer_shape(layout: tuple[int, ...], channels: int) -> tuple[int, ...]:
     """A geometry without its address. Each row has its planes side by side."""
     width, height = layout[:2] if layout[2] else (1, 1)
-    plane = -(-width // 16) * 64 + 64 | 64  # an odd count of cache lines spreads rows over the cache
+    plane = -(-width // 64) * 256 + 8 * APRON | 64  # an odd count of cache lines spreads rows over the cache
     size = plane * channels * height + _SLACK
     if size >= 2**31:
         raise BadValueError(

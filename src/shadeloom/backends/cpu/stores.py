@@ -4,7 +4,9 @@ from collections.abc import Sequence
 
 from shadeloom.backends.cpu import texels
 from shadeloom.backends.cpu.builder import Value, constant
-from shadeloom.backends.cpu.memory import Memory
+from shadeloom.backends.cpu.memory import APRON, Memory
+
+Runs = dict[tuple[int, int], Value]  # bytes, by their plane and their place in it
 
 
 class Writer(Memory):
@@ -17,10 +19,14 @@ class Writer(Memory):
                     b, planes.setdefault(plane, {}), self.format.dtype, byte, b.spread(value, self.lanes)
                 )
         blank = constant("i32", 0, self.lanes)
-        runs = {
-            plane: texels.run_from_words(b, [words.get(i, blank) for i in range(-(-size // 4))], size)
-            for plane, words in planes.items()
-        }
+        runs: Runs = {}
+        for plane, words in planes.items():
+            at = 0
+            for part in self.registers():
+                own = [b.shuffle([words.get(i, blank)], part) for i in range(-(-size // 4))]
+                for run in texels.runs_from_words(b, own, size):
+                    runs[plane, at] = run
+                    at += run.lanes
         if self.format.padded:
             self._whole(x, y, runs)
             return
@@ -31,21 +37,29 @@ class Writer(Memory):
                     self._whole(x, y, runs)
             self._one_by_one(x, y, runs)
 
-    def _whole(self, x: Value, y: Value, runs: dict[int, Value]) -> None:
+    def finish_row(self, y: Value, drawn: Sequence[bool]) -> None:
+        """Give a buffer's row its aprons."""
+        b = self.b
+        for plane in (plane for plane, is_drawn in enumerate(drawn) if is_drawn and self.format.padded):
+            for edge, apron in ((constant("i32", 0), constant("i32", -APRON)), (self.last_x, self.width)):
+                texel = b.load("float", 1, self.address(edge, y, plane))
+                b.store(b.spread(texel, APRON), self.address(apron, y, plane))
+
+    def _whole(self, x: Value, y: Value, runs: Runs) -> None:
         b, size = self.b, self.texel_bytes
         ours = {byte + i for _, byte in self.places for i in range(self.format.itemsize)}
-        for plane, run in runs.items():
-            address = self.address(x, y, plane)
+        for (plane, at), run in runs.items():
+            address = b.offset(self.address(x, y, plane), at)
             if len(ours) < size:  # the rest of each texel stays as it is
-                picks = [i if i % size in ours else i + run.lanes for i in range(run.lanes)]
+                picks = [i if (at + i) % size in ours else i + run.lanes for i in range(run.lanes)]
                 run = b.shuffle([run, b.load("i8", run.lanes, address)], picks)
             self.store_run(run, address)
 
-    def _one_by_one(self, x: Value, y: Value, runs: dict[int, Value]) -> None:
+    def _one_by_one(self, x: Value, y: Value, runs: Runs) -> None:
         b = self.b
-        spilled = {plane: b.scratch(run.lanes) for plane, run in runs.items()}
-        for plane, run in runs.items():
-            b.store(run, spilled[plane])
+        spilled = {plane: b.scratch(self.lanes * self.texel_bytes) for plane in range(len(self.planes))}
+        for (plane, at), run in runs.items():
+            b.store(run, b.offset(spilled[plane], at))
         count = b.intrinsic("smin", b.binary("sub", self.width, x), self.lanes)
         with b.counting(constant("i32", 0), count) as (lane, _):
             for plane, byte in self.places:

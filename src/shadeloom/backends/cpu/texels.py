@@ -3,6 +3,8 @@
 In between they are *words*: for each 32 bits of a texel, a vector with that word of every lane's.
 """
 
+import math
+
 from shadeloom.backends.cpu.builder import Builder, Value, constant
 
 _ROUNDER = 2.0**23  # adding it leaves a float's nearest integer in its low bits
@@ -13,33 +15,48 @@ def words_from_run(b: Builder, run: Value, texel_bytes: int, lanes: int, stride:
     pitch = texel_bytes * stride
     if pitch in (1, 2):
         return [b.cast("zext", b.cast("bitcast", run, f"i{8 * pitch}"), "i32")]
-    count = -(-texel_bytes // 4)
-    if pitch % 4:
-        picks = [
-            lane * pitch + min(byte, texel_bytes - 1) for lane in range(lanes) for byte in range(4 * count)
-        ]
-        run, pitch = b.shuffle([run], picks), 4 * count
-    flat = b.cast("bitcast", run, "i32")
-    return [b.shuffle([flat], range(word, lanes * pitch // 4, pitch // 4)) for word in range(count)]
+    unit = math.gcd(pitch, 4)
+    flat, size = b.cast("bitcast", run, f"i{8 * unit}"), 4 * lanes // unit
+    registers = [
+        b.shuffle([flat], [min(i, flat.lanes - 1) for i in range(at, at + size)])
+        for at in range(0, flat.lanes, size)
+    ]
+    words = []
+    for word in range(0, texel_bytes, 4):
+        within = [min(byte, texel_bytes - 1) // unit for byte in range(word, word + 4, unit)]
+        picks = [lane * pitch // unit + each for lane in range(lanes) for each in within]
+        words.append(b.cast("bitcast", _picked(b, registers, picks), "i32"))
+    return words
 
 
-def run_from_words(b: Builder, words: list[Value], texel_bytes: int) -> Value:
-    lanes = words[0].lanes
+def runs_from_words(b: Builder, words: list[Value], texel_bytes: int) -> list[Value]:
+    """The bytes of the texels side by side, a register at a time."""
+    lanes, unit = words[0].lanes, math.gcd(texel_bytes, 4)
     if texel_bytes < 3:
-        return b.cast("bitcast", b.cast("trunc", words[0], f"i{8 * texel_bytes}"), "i8")
-    by_word, count = words, len(words)
-    if count > 4:  # doubles: pair the halves first, so that there are never more than four to join
-        by_word = [_interleaved(b, words[start : start + 2]) for start in range(0, count, 2)]
-        by_word = [b.cast("bitcast", each, "i64") for each in by_word]
-    run = b.cast("bitcast", _interleaved(b, by_word), "i8")
-    return b.shuffle([run], [lane * 4 * count + byte for lane in range(lanes) for byte in range(texel_bytes)])
+        return [b.cast("bitcast", b.cast("trunc", words[0], f"i{8 * texel_bytes}"), "i8")]
+    registers, per_word = [b.cast("bitcast", word, f"i{8 * unit}") for word in words], 4 // unit
+    parts = [divmod(i, per_word) for i in range(texel_bytes // unit)]
+    picks = [(word * lanes + lane) * per_word + part for lane in range(lanes) for word, part in parts]
+    size = lanes * per_word
+    return [
+        b.cast("bitcast", _picked(b, registers, picks[at : at + size]), "i8")
+        for at in range(0, len(picks), size)
+    ]
 
 
-def _interleaved(b: Builder, vectors: list[Value]) -> Value:
-    lanes = vectors[0].lanes
-    return b.shuffle(
-        [b.join(vectors)], [i * lanes + lane for lane in range(lanes) for i in range(len(vectors))]
-    )
+def _picked(b: Builder, registers: list[Value], picks: list[int]) -> Value:
+    """Lanes of registers laid end to end. Two at a time, since LLVM does larger shuffles lane by lane."""
+    size = registers[0].lanes
+    places = [divmod(pick, size) for pick in picks + picks[:1] * (size - len(picks))]
+    first, *others = sorted({register for register, _ in places})
+    result, kept = registers[first], [lane if register == first else 0 for register, lane in places]
+    for other in others:
+        mask = [
+            size + lane if register == other else old
+            for (register, lane), old in zip(places, kept, strict=True)
+        ]
+        result, kept = b.shuffle([result, registers[other]], mask), list(range(size))
+    return b.shuffle([result], kept[: len(picks)])
 
 
 def words_at(b: Builder, words: list[Value], start: int, size: int) -> list[Value]:

@@ -4,7 +4,7 @@ from numpy.testing import assert_allclose
 from PIL import Image
 
 from shadeloom.data.lut import color_table
-from shadeloom.errors import BadFileError, BadTypeError, BadValueError, MissingFileError
+from shadeloom.errors import BadTypeError, BadValueError, MissingFileError
 from shadeloom.formats.images import save_image
 
 CUBE = (np.moveaxis(np.indices((3, 3, 3)), 0, -1) * [100, 110, 120]).astype(np.uint8)
@@ -49,7 +49,7 @@ def test_arrays_are_copied():
         (STRIP, {"index": 1}, BadValueError),
         (None, {}, BadTypeError),
         ("absent.cube", {}, MissingFileError),
-        ("grade.3dl", {}, BadFileError),
+        ("grade.3dl", {"layout": "hald"}, BadValueError),
     ],
 )
 def test_refusals(source, options, error):

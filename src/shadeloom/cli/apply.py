@@ -34,7 +34,7 @@ def apply(
     end: Annotated[str | None, _seconds("Where to stop.")] = None,
     duration: Annotated[str | None, _seconds("How long to go on. It makes a clip of a still.")] = None,
     fps: Annotated[float | None, _option("Time", "Frames a second; 30 for stills and sequences.")] = None,
-    codec: Annotated[str | None, _option("Output", "h264, hevc, prores, vp9 or lossless.")] = None,
+    codec: Annotated[str | None, _option("Output", "h264, prores, vp9 or lossless.")] = None,
     quality: Annotated[int | None, _option("Output", "From 1 to 100, for video, JPEG and WebP.")] = None,
     codec_option: Annotated[
         list[str] | None, _option("Output", "One of FFmpeg's, as in preset=fast.", metavar="NAME=VALUE")
@@ -43,6 +43,9 @@ def apply(
         int | None, _option("Output", "How many times an animation plays; 0 is for ever.")
     ] = None,
     dither: Annotated[bool, _option("Output", "Whether a GIF of over 256 colours is dithered.")] = True,
+    metadata: Annotated[
+        bool, _option("Output", "Whether tags such as the camera and the place are kept.")
+    ] = True,
     background: Annotated[
         str | None, _option("Output", "Lay transparent pixels over this.", metavar="COLOR")
     ] = None,
@@ -74,6 +77,7 @@ def apply(
                 codec_options=dict(map(_name_and_value, codec_option or ())),
                 plays=plays,
                 dither=dither,
+                metadata=metadata,
                 background=background,
                 format=format,
                 jobs=jobs,

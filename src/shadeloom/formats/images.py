@@ -55,6 +55,7 @@ _FORMATS = {
 }
 
 
+_MAX_EXIF_BYTES = 65533  # of a JPEG's segment
 WRITTEN_EXTENSIONS = tuple(_FORMATS)
 READ_EXTENSIONS = (*_FORMATS, ".hdr", ".avif", ".ppm", ".pgm", ".pbm", ".qoi", ".ico", ".pcx", ".jfif")
 
@@ -101,14 +102,23 @@ def format_of(path: StrPath) -> _Format:
     return _FORMATS[extension]
 
 
-def save_image(array: Pixels, path: StrPath, *, overwrite: bool = True, quality: int | None = None) -> None:
+def save_image(
+    array: Pixels,
+    path: StrPath,
+    *,
+    overwrite: bool = True,
+    quality: int | None = None,
+    metadata: dict[str, Any] | None = None,
+) -> None:
     """Write a still in the format of its extension, as deep as the array needs and the format allows.
 
     `quality`, from 1 to 100, is for JPEG (95 by default) and WebP (lossless by default). A failure leaves
     no half file, and an old file intact.
     """
     kind, cannot = format_of(path), f"cannot write {quoted(path)}"
-    options = encoder_options(path, quality)
+    options = encoder_options(path, quality) | (metadata or {})
+    if kind.name == "TIFF" or len(options.get("exif", b"")) > _MAX_EXIF_BYTES:
+        options.pop("exif", None)  # libtiff cannot write its blocks
     pixels = with_channels(array_from_pil(array) if is_pil_image(array) else array, f"{cannot}: the image")
     check_fits(pixels, path)
     pixels = _as_stored(pixels, kind)

@@ -1,5 +1,6 @@
 """The LUT formats that OpenColorIO reads for us, as a shaper and a cube."""
 
+from collections.abc import Callable
 from pathlib import Path
 from typing import Any
 
@@ -14,6 +15,7 @@ OTHER_LUT_EXTENSIONS = (".3dl", ".csp", ".clf", ".ctf", ".spi1d", ".spi3d", ".lu
 MAX_FILE_BYTES = 1 << 28
 
 _XML = (".clf", ".ctf")
+_CASES: dict[str, Callable[[str], str]] = {".csp": str.upper, ".spi3d": str.upper, ".spi1d": str.capitalize}
 _SHAPER_SIZE, _FEWEST_CELLS = 65536, 64
 _UNIT = np.array([[0.0] * 3, [1.0] * 3])
 
@@ -47,12 +49,12 @@ def read_other_lut(path: StrPath) -> CubeFile:
 
 
 def _tidied(path: StrPath, extension: str) -> bytes:
-    """The library is strict about a BOM, line endings and blank lines."""
+    """The library is strict about a BOM, line endings, blank lines and letter case."""
     if extension in _XML:
         return read_bytes(path, limit=MAX_FILE_BYTES)
-    return "".join(
-        " ".join(line.split()) + "\n" for _, line in read_lines(path, limit=MAX_FILE_BYTES)
-    ).encode()
+    case = _CASES.get(extension, str)
+    lines = (case(" ".join(line.split())) for _, line in read_lines(path, limit=MAX_FILE_BYTES))
+    return "".join(f"{line}\n" for line in lines).encode()
 
 
 def _tables(ocio: Any, steps: list[Any]) -> CubeFile:
@@ -75,7 +77,7 @@ def _tables(ocio: Any, steps: list[Any]) -> CubeFile:
         scales = len(steps) > 1 and isinstance(steps[0], ocio.MatrixTransform | ocio.RangeTransform)
         if scales and isinstance(steps[1], ocio.Lut1DTransform | ocio.Lut3DTransform):
             domain = _domain(ocio, steps[0])
-        shaper = through(curves, np.linspace(*domain, _SHAPER_SIZE))
+        shaper = through(curves, np.linspace(domain[0], domain[1], _SHAPER_SIZE))
     if rest:
         cells = rest[0].getGridSize() - 1 if isinstance(rest[0], ocio.Lut3DTransform) else 1
         if len(rest) > 1 or not isinstance(rest[0], ocio.Lut3DTransform):

@@ -1,6 +1,7 @@
 """A look over frames that Dask holds."""
 
 import copy
+import importlib
 from collections.abc import Sequence
 from typing import Any
 
@@ -35,8 +36,7 @@ def map_frames(
         )
     if not hasattr(frames, "map_blocks") or frames.ndim not in (3, 4):
         raise BadTypeError("frames is a Dask array of (count, height, width, channels); see dask.array.stack")
-    import dask.array
-
+    arrays: Any = importlib.import_module("dask.array")
     rate = frame_rate(fps)
     moments = np.array(
         [float(index / rate) for index in range(len(frames))] if times is None else times, float
@@ -47,10 +47,10 @@ def map_frames(
     frames = frames.rechunk({1: -1, 2: -1, 3: -1})  # an effect may read any pixel of its frame
     blank = np.empty(frames.shape[1:], frames.dtype)
     shape = bind(look, blank, None, float(moments[0]), backend, [])[3].shape
-    timed = dask.array.from_array(moments.reshape(-1, 1, 1, 1), (frames.chunks[0], 1, 1, 1))
+    timed = arrays.from_array(moments.reshape(-1, 1, 1, 1), (frames.chunks[0], 1, 1, 1))
     drawer = _Drawer(copy.deepcopy(look), shape, backend)
     meta = np.empty((0, 0, 0, 0), frames.dtype)
-    return dask.array.map_blocks(drawer, frames, timed, chunks=(frames.chunks[0], *shape), meta=meta)
+    return arrays.map_blocks(drawer, frames, timed, chunks=(frames.chunks[0], *shape), meta=meta)
 
 
 class _Drawer:

@@ -6,7 +6,7 @@ import numpy as np
 
 from shadeloom.effect import Effect
 from shadeloom.formats.video.storage import Storage
-from shadeloom.lang import Image, Pixel, Vec2, Vec3, Vec4, clamp, dot, image, ivec2, max, min, vec3, vec4
+from shadeloom.lang import Image, Pixel, Vec3, Vec4, clamp, dot, image, ivec2, max, min, vec3, vec4
 from shadeloom.params.declare import Map, param
 
 
@@ -81,4 +81,4 @@ class _Subsampled(Effect):
             taps = [source.texel(corner + (x, y)) for y in range(self.down) for x in range(self.across)]
             return sum(taps[1:], taps[0]) * (1 / len(taps))
 
-        return image(shade, cast(Vec2, source.size * (1 / self.across, 1 / self.down)))
+        return image(shade, source.size * (1 / self.across, 1 / self.down))

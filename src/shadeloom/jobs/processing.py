@@ -3,6 +3,7 @@
 import os
 from collections.abc import Callable, Mapping, Sequence
 from pathlib import Path
+from typing import Any
 
 from shadeloom.data.color import ColorLike
 from shadeloom.effect import Backend, Effect
@@ -36,6 +37,7 @@ def process(
     codec_options: Mapping[str, object] | None = None,
     plays: int | None = None,
     dither: bool = True,
+    metadata: bool = True,
     background: ColorLike | None = None,
     format: str | None = None,
     jobs: int | None = None,
@@ -59,7 +61,7 @@ def process(
     if jobs is not None and not (isinstance(jobs, int) and jobs > 0):
         raise BadValueError(f"jobs is how many files to work on at once, not {jobs!r}")
     job = Job(look, backend, time, frame, start, end, duration, fps)
-    sources = list(source) if isinstance(source, list | tuple) else [source]
+    sources: list[Any] = list(source) if isinstance(source, list | tuple) else [source]
     if not sources:
         raise BadValueError("there are no files to process")
 
@@ -67,7 +69,11 @@ def process(
     if len(sources) == 1 and not is_many(sources[0]) and not is_folder:
         if format:
             raise BadValueError(f"the extension of {quoted(target)} picks its format; leave out --format")
-        job.run(sources[0], Target(target, codec, quality, codec_options, plays, dither, overwrite), progress)
+        job.run(
+            sources[0],
+            Target(target, codec, quality, codec_options, plays, dither, overwrite, metadata),
+            progress,
+        )
         return [as_path(target)]
 
     folder = as_path(target)
@@ -80,6 +86,6 @@ def process(
     def work(file: Path, result: Path, advance: Progress) -> None:
         video = result.suffix.lower() in CONTAINERS
         encoding = (codec, quality, codec_options) if video else (None, quality, None)
-        job.run(file, Target(result, *encoding, plays, dither, overwrite, numbered=False), advance)
+        job.run(file, Target(result, *encoding, plays, dither, overwrite, metadata, numbered=False), advance)
 
     return run_all(pair_up(sources, folder, format), work, jobs or core_count(), progress, on_failure)

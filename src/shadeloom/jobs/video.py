@@ -1,10 +1,13 @@
 """Drawing frames straight into a video's planes, while the last ones are encoded."""
 
+from __future__ import annotations
+
 import itertools
-from collections.abc import Iterator, Mapping
+import warnings
+from collections.abc import Iterator
 from dataclasses import replace
 from fractions import Fraction
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
@@ -19,27 +22,34 @@ from shadeloom.jobs.planes import _Subsampled, _ToPlanes
 from shadeloom.jobs.shots import Shot
 from shadeloom.jobs.threads import for_each
 
+if TYPE_CHECKING:
+    from shadeloom.jobs.writing import Target
+
 _FINE_TICK = Fraction(1, 120_000)  # it divides the frames of all the usual rates
 
 
-def write_video(
-    shots: Iterator[Shot],
-    path: StrPath,
-    like: Clip | None,
-    *,
-    codec: str | None,
-    quality: int | None,
-    options: Mapping[str, object],
-    overwrite: bool,
-) -> None:
-    first = next(shots)
+def write_video(shots: Iterator[Shot], target: Target, like: Clip | None) -> None:
+    first, path = next(shots), target.path
     size, alpha = first.outline()
     source = like.video if like else None
     deep = first.planes[0].dtype != np.uint8
     wanted = source.storage if source else Storage(16 if deep else 8, (1, 1), matrix=RGB, full_range=True)
-    encoding = choose_encoding(path, replace(wanted, alpha=alpha), size, codec, quality, options)
+    encoding = choose_encoding(
+        path, replace(wanted, alpha=alpha), size, target.codec, target.quality, target.codec_options or {}
+    )
+    if source and encoding.storage.bits < source.storage.bits:
+        problem = f"its codec keeps {encoding.storage.bits} of the source's {source.storage.bits} bits"
+        warnings.warn(f"{quoted(path)}: {problem}; a lossless .mkv keeps them all", stacklevel=2)
     painter = Painter(path, size, encoding.storage)
-    with video_writer(path, size, encoding, _timeline(first, like), source, overwrite=overwrite) as encode:
+    with video_writer(
+        path,
+        size,
+        encoding,
+        _timeline(first, like),
+        source,
+        metadata=target.metadata,
+        overwrite=target.overwrite,
+    ) as encode:
         drawn = ((painter.paint(shot), shot.time, shot.duration) for shot in itertools.chain([first], shots))
         for_each(lambda each: encode(*each), drawn)
 

@@ -11,12 +11,13 @@ from typing import Any
 
 import numpy as np
 
-from shadeloom.errors import BadTypeError, BadValueError, Error, suggest
+from shadeloom.errors import BadFileError, BadTypeError, BadValueError, Error, suggest
 from shadeloom.formats.animation import ANIMATION_EXTENSIONS
 from shadeloom.formats.animation.writing import write_animation
 from shadeloom.formats.files import StrPath, as_path, check_target, quoted
 from shadeloom.formats.frame import Frame
 from shadeloom.formats.images import WRITTEN_EXTENSIONS, check_quality, format_of, save_image
+from shadeloom.formats.metadata import read_metadata
 from shadeloom.formats.pixels import Pixels, color_channels, has_alpha, white, with_channels
 from shadeloom.formats.sequences import Sequence, sequence_of
 from shadeloom.formats.video import CONTAINERS
@@ -39,6 +40,7 @@ class Target:
     plays: int | None = None
     dither: bool = True
     overwrite: bool = True
+    metadata: bool = True  # whether the source's tags, such as where it was shot, carry over
     numbered: bool = True  # whether a name such as out_%04d.png is a pattern
 
     def __post_init__(self) -> None:
@@ -75,8 +77,7 @@ class Target:
             raise BadValueError(f"cannot write {quoted(self.path)}: there are no frames")
         shots = itertools.chain([first], shots)
         if self.is_video:
-            how: dict[str, Any] = {"codec": self.codec, "quality": self.quality, "overwrite": self.overwrite}
-            write_video(shots, self.path, like, options=self.codec_options or {}, **how)
+            write_video(shots, self, like)
             return
         self._warn_of_hdr(like)
         if sequence := self.sequence:
@@ -101,7 +102,15 @@ class Target:
         if self.extension == ".gif":  # for its better palette
             self.write([shot.at(shot.time, 0.1)], None)
         else:
-            save_image(self._still(shot), self.path, quality=self.quality, overwrite=self.overwrite)
+            pixels, kept = self._still(shot), self._metadata_of(like)
+            save_image(pixels, self.path, quality=self.quality, overwrite=self.overwrite, metadata=kept)
+
+    def _metadata_of(self, clip: Clip) -> dict[str, Any]:
+        try:
+            return read_metadata(clip.path) if self.metadata and not clip.moves else {}
+        except BadFileError:
+            warnings.warn(f"{quoted(clip.path)}: its EXIF data is damaged, so it is left out", stacklevel=2)
+            return {}
 
     def _still(self, shot: Shot) -> Pixels:
         kind = format_of(self.path)

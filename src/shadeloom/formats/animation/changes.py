@@ -11,10 +11,25 @@ from shadeloom.formats.pixels import Pixels
 Box = tuple[slice, slice]
 
 
+class Slowed(float):
+    """The tenth of a second for which browsers show a GIF's or WebP's frame that asks for next to no time."""
+
+    asked: float
+
+    @classmethod
+    def instead_of(cls, seconds: float) -> "Slowed":
+        slowed = cls(0.1)
+        slowed.asked = seconds
+        return slowed
+
+
 def in_ticks(frames: Iterable[Frame], rate: int, shortest: int, longest: int) -> Iterator[tuple[Pixels, int]]:
     """Whole durations whose rounding does not add up. Frames that come too fast are left out."""
     wanted, written = 0.0, 0
     for frame in frames:
+        if shortest > 1 and isinstance(frame.duration, Slowed):  # this format slows it too, so ask the same
+            yield frame.pixels, round(frame.duration.asked * rate)
+            continue
         wanted += frame.duration * rate
         if written and wanted - written < shortest / 2:
             continue
@@ -32,11 +47,11 @@ def packed(rgba: Pixels) -> NDArray[np.uint32]:
 def box_round(marked: NDArray[np.bool_], align: int = 1) -> Box:
     """At least one pixel, as no format has an empty frame."""
 
-    def span(line: Pixels) -> slice:
-        (found,) = np.nonzero(line)
+    def span(axis: int) -> slice:
+        found = np.flatnonzero(marked.any(axis=axis))
         return slice(int(found[0]) // align * align, int(found[-1]) + 1) if len(found) else slice(0, 1)
 
-    return span(marked.any(axis=1)), span(marked.any(axis=0))
+    return span(1), span(0)
 
 
 def patches(frames: Iterable[tuple[Pixels, int]], align: int = 1) -> Iterator[tuple[Pixels, int, int, int]]:

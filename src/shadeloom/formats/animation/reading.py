@@ -7,6 +7,7 @@ from dataclasses import dataclass
 from typing import TYPE_CHECKING
 
 from shadeloom.errors import BadFileError
+from shadeloom.formats.animation.changes import Slowed
 from shadeloom.formats.animation.webp import SHORTEST_MS
 from shadeloom.formats.files import StrPath, accessing, as_path, quoted
 from shadeloom.formats.frame import Frame
@@ -18,6 +19,7 @@ if TYPE_CHECKING:
     from PIL.ImageFile import ImageFile
 
 _ANIMATED = ("GIF", "PNG", "WEBP", "AVIF")
+_AT_ONCE = 0.01  # for an APNG's frame that has no duration
 
 
 @dataclass(frozen=True)
@@ -41,12 +43,11 @@ class Animation:
                     if image.size != size:
                         raise BadFileError(f"{name} has a frame outside its canvas; export it again")
                     pixels = as_shown(still_of(image), name)
-                duration = float(image.info.get("duration", 0))
-                if duration < (SHORTEST_MS if image.format in ("GIF", "WEBP") else 1e-3):
-                    duration = 100  # as browsers play it
-                yield Frame(
-                    to_rgba(pixels) if image.format == "GIF" else pixels, elapsed / 1000, duration / 1000
-                )
+                duration = float(image.info.get("duration", 0)) / 1000
+                if image.format in ("GIF", "WEBP") and duration < SHORTEST_MS / 1000:
+                    duration = Slowed.instead_of(duration)
+                duration = duration or _AT_ONCE
+                yield Frame(to_rgba(pixels) if image.format == "GIF" else pixels, round(elapsed, 9), duration)
                 elapsed += duration
 
 

@@ -11,14 +11,13 @@ from shadeloom.formats.video import CONTAINERS
 from shadeloom.formats.video.library import library
 from shadeloom.formats.video.storage import BT709, RGB, Storage
 
-Codec = Literal["h264", "hevc", "prores", "vp9", "lossless"]
+Codec = Literal["h264", "prores", "vp9", "lossless"]
 USUAL_QUALITY = 75
 
-_ENCODERS = {"h264": "libx264", "hevc": "libx265", "prores": "prores_ks", "vp9": "libvpx-vp9"}
+_ENCODERS = {"h264": "libx264", "prores": "prores_ks", "vp9": "libvpx-vp9"}
 _LOSSLESS = {"mp4": "libx264", "mov": "libx264", "matroska": "ffv1", "webm": "libvpx-vp9"}
 _HOMES = {
     "h264": ("mp4", "mov", "matroska"),
-    "hevc": ("mp4", "mov", "matroska"),
     "prores": ("mov", "matroska"),
     "vp9": ("webm", "matroska", "mp4"),
     "lossless": tuple(_LOSSLESS),
@@ -39,7 +38,7 @@ def check_codec(path: StrPath, codec: str | None, quality: int | None) -> str:
     """The codec's own name, or the usual one for the extension."""
     check_quality(path, quality)
     container, usual = CONTAINERS[as_path(path).suffix.lower()]
-    name = usual if codec is None else str(codec).lower().replace(".", "").replace("h265", "hevc")
+    name = usual if codec is None else str(codec).lower().replace(".", "")
     if name not in _HOMES:
         raise BadValueError(f"there is no codec {codec!r}; {suggest(name, get_args(Codec))}")
     if container not in _HOMES[name]:
@@ -69,7 +68,7 @@ def choose_encoding(
 
     def fits(each: Storage) -> bool:
         whole_blocks = size[0] % each.steps[0] == size[1] % each.steps[1] == 0
-        return (each.matrix == RGB) == (wanted.matrix == RGB) and (whole_blocks or "x26" not in encoder)
+        return (each.matrix == RGB) == (wanted.matrix == RGB) and (whole_blocks or "x264" not in encoder)
 
     def losses(each: Storage) -> tuple[int, ...]:
         coarser = sum(ours > theirs for ours, theirs in zip(each.steps, wanted.steps, strict=True))
@@ -83,7 +82,7 @@ def choose_encoding(
         for each in library(path).Codec(encoder, "w").video_formats
         if (storage := Storage.named(_PACKED.get(each.name, each.name))) and fits(storage)
     }
-    if encoder == "libx265" or (encoder == "libvpx-vp9" and wanted.alpha):  # the alpha that players show
+    if encoder == "libvpx-vp9":  # the alpha that players show
         offered = {name: each for name, each in offered.items() if not each.alpha or name == "yuva420p"}
     name = min(offered, key=lambda name: (losses(offered[name]), waste(offered[name])))
     storage = replace(offered[name], matrix=wanted.matrix, full_range=wanted.full_range)
@@ -107,6 +106,4 @@ def _options(encoder: str, quality: int | None, storage: Storage) -> dict[str, s
     if encoder == "prores_ks":  # Proxy, LT, 422, HQ, and then 4444 and XQ
         profile = 4 + (quality > 90) if storage.steps == (1, 1) else min(quality // 25, 3)
         return {"profile": str(profile)}
-    return {"crf": f"{43 - quality / 3:.1f}"} | (
-        {"x265-params": "log-level=none"} if "265" in encoder else {}
-    )
+    return {"crf": f"{43 - quality / 3:.1f}"}

@@ -37,12 +37,13 @@ def video_writer(
     timeline: Timeline,
     source: Video | None,
     *,
+    metadata: bool,
     overwrite: bool,
 ) -> Iterator[Encode]:
     av = library(path)
     with replacing(path, overwrite=overwrite) as draft, contextlib.ExitStack() as files:
         original = source and files.enter_context(open_input(source.path))
-        tags = own_tags(original.metadata) if original else {}
+        tags = own_tags(original.metadata) if original and metadata else {}
         container = CONTAINERS[as_path(path).suffix.lower()][0]
         output = av.open(str(draft), "w", format=container, container_options=_muxing(container, tags))
         try:
@@ -97,8 +98,6 @@ class _Writer:
             setattr(encoder, name, value)
         if source and source.pixel_aspect != 1:
             encoder.sample_aspect_ratio = source.pixel_aspect
-        if encoding.encoder == "libx265" and output.format.name != "matroska":
-            encoder.codec_tag = "hvc1"  # the one that Apple's players take
         encoder.open()
         for name in encoder.options:
             raise BadValueError(f"cannot write {quoted(path)}: {encoding.encoder} has no option {name!r}")

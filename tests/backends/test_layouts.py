@@ -118,3 +118,18 @@ def test_rows_that_lie_gigabytes_apart(tmp_path):
     frame[...] = noise(3, 40)
     expected = fx.Displace(map, 0.9).apply(np.array(frame))
     np.testing.assert_array_equal(fx.Displace(map, 0.9).apply(frame, sparse[:, 50:90]), expected)
+
+
+@pytest.mark.parametrize("width", [1, 63, 64, 65, 193])
+@pytest.mark.parametrize("order", [np.s_[..., :3], np.s_[...], np.s_[..., ::-1]])
+def test_a_frame_large_enough_for_byte_tables_is_drawn_as_a_small_one(width, order, tmp_path):
+    (tmp_path / "curves.cube").write_text("LUT_1D_SIZE 3\n0 1 0.2\n0.7 0.1 0.3\n1 0 0.4\n")
+    frame = noise(5000 // width + 1, width)[order]
+    frame = np.ascontiguousarray(frame) if frame.shape[2] == 3 else frame
+    for effect in (
+        fx.BrightnessContrast(1.1, 1.3),
+        fx.Lut(tmp_path / "curves.cube"),
+        fx.Flash("#123456", 0.4),
+    ):
+        expected = np.concatenate([effect.apply(part) for part in np.array_split(frame, 3)])
+        np.testing.assert_array_equal(effect.apply(frame, frame), expected)

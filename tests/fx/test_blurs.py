@@ -45,8 +45,10 @@ def test_blur_is_free_at_zero_and_grows_smoothly():
     frame, blur = harsh(64, 64) / 255, fx.Blur(0)
     assert "1 pass," in blur.explain()
     np.testing.assert_allclose(blur.apply(frame), frame, atol=1e-7)
-    for sigma in (2, 3, 4, 16):
-        assert_close(fx.Blur(sigma - 1e-4).apply(frame), fx.Blur(sigma).apply(frame), 1.5)
+    for sigma in (2, 3.45, 4.6, 16.1):  # where the spacing of its rows changes
+        before, after = fx.Blur(sigma - 1e-4).apply(frame), fx.Blur(sigma).apply(frame)
+        assert_close(before[..., [0, 2]], after[..., [0, 2]], 1)
+        assert_close(before, after, 1.7)  # stripes four rows apart are its worst case, by design 1.62
 
 
 def linear(encoded):

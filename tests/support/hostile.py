@@ -63,9 +63,16 @@ def try_layouts():
             fx.Displace(map, 3.0).apply(frame, out)
 
 
+def try_byte_tables():
+    for channels, side in itertools.product((3, 4), ("start", "end")):
+        frame, out = (guarded(noise(50, 101, channels), side) for _ in range(2))
+        fx.BrightnessContrast(0.5).apply(frame, out)
+
+
 def main():
     faulthandler.enable()
     try_layouts()
+    try_byte_tables()
     for cls in ON_CPU:
         print(cls.__name__, flush=True)
         try_effect(cls)

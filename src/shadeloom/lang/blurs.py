@@ -1,6 +1,6 @@
 """A Gaussian whose cost does not grow with its width.
 
-The vertical blur is computed for only one row in every sigma, which loses almost nothing, since a
+The vertical blur is computed for about one row in every sigma, which loses almost nothing, since a
 blurred image has no finer detail. The horizontal blur runs on those few rows, and a cubic B-spline
 fills in the rest. Each stage then reads about six texels for each pixel of the frame.
 """
@@ -19,11 +19,11 @@ _REACH = 3  # in sigmas
 def gaussian(source: Image, sigma: Scalar, read: Callable[[Vec4], Vec4] = lambda color: color) -> Image:
     """The blur of `read(texel)`, with each channel on its own and the edges clamped."""
     sigma = f.max(f.to_float(sigma), 0.01)
-    spacing = f.max(f.floor(sigma), 1)
+    spacing = f.max(f.floor(sigma / 1.15), f.where(sigma >= 2, 2.0, 1.0))
     sparse = spacing > 1
     step, size = f.to_int(spacing), f.vec2(source.size.x, f.floor((source.size.y - 1) / spacing) + 4)
-    # The spline blurs too, by a variance of a third of the spacing squared.
-    down = _convolution(f.where(sparse, f.sqrt(sigma * sigma - spacing * spacing / 3), sigma))
+    # The spline blurs too, much as a Gaussian whose variance is a third of the spacing squared.
+    down = _convolution(f.where(sparse, f.sqrt(sigma * sigma - spacing * spacing * 0.345), sigma))
     across = _convolution(sigma)
 
     def vertical(pixel: Pixel) -> Vec4:

@@ -39,7 +39,7 @@ def whole_and_fraction(x: Float) -> tuple[Int, Float]:
     """The cell that `x` is in and how far into it, exactly even when `x` has `time.time()` in it."""
     steady, rest = map(Float, split_uniform(x.nodes[0]))
     near = rest + f.fract(steady)
-    cells = f.mod(f.floor(steady) + 2.0**31, 2.0**32) - 2.0**31
+    cells = f.floor(steady) - f.floor(steady * 2.0**-32 + 0.5) * 2.0**32  # a small one stays exact in 32 bits
     return f.to_int(f.floor(near)) + f.to_int(cells), near - f.floor(near)
 
 

@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import copy
 import inspect
-from collections.abc import Collection
 from dataclasses import replace
 from typing import TYPE_CHECKING, Any, ClassVar, Self, dataclass_transform
 
@@ -59,11 +58,6 @@ class Parameterized:
     @classmethod
     def _complete(cls, declared: dict[str, Parameter]) -> dict[str, Parameter]:
         return declared
-
-    @classmethod
-    def _parameters_for(cls, keywords: Collection[str]) -> dict[str, Parameter]:
-        """What a call with these keywords takes, as far as is known before the object exists."""
-        return cls.parameters
 
     def __new__(cls, *args: Any, **kwargs: Any) -> Self:
         self = super().__new__(cls)

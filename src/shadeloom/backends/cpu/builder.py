@@ -195,6 +195,20 @@ class Builder:
     def store(self, value: Value, address: Value) -> None:
         self.do(f"store {value}, {address}, align 1")
 
+    def load_masked(self, address: Value, mask: Value) -> Value:
+        """The bytes that a mask picks. The others are not touched."""
+        nothing = constant("i8", 0, mask.lanes)
+        name = f"llvm.masked.load.{nothing.suffix}.p0"
+        self.declarations[f"declare {nothing.type} @{name}(ptr, i32, {mask.type}, {nothing.type})"] = None
+        return self.effect(
+            "i8", mask.lanes, f"call {nothing.type} @{name}({address}, i32 1, {mask}, {nothing})"
+        )
+
+    def store_masked(self, value: Value, address: Value, mask: Value) -> None:
+        name = f"llvm.masked.store.{value.suffix}.p0"
+        self.declarations[f"declare void @{name}({value.type}, ptr, i32, {mask.type})"] = None
+        self.do(f"call void @{name}({value}, {address}, i32 1, {mask})")
+
     def scratch(self, size: int) -> Value:
         return self._stack_slot(f"[{size} x i8], align 64")
 

@@ -11,6 +11,7 @@ from shadeloom.backends import lowering
 from shadeloom.backends.cpu import maths
 from shadeloom.backends.cpu.builder import Builder, Value, constant, sequence
 from shadeloom.backends.cpu.loads import Reader, Run
+from shadeloom.backends.cpu.memory import block_word
 from shadeloom.backends.cpu.rules import FLOAT_RULES, INTEGER_RULES
 from shadeloom.backends.cpu.stages import VECTORS, Stages
 from shadeloom.backends.cpu.stores import Writer
@@ -85,19 +86,15 @@ class _KernelWriter:
     def __init__(self, formats: Sequence[PixelFormat], out: PixelFormat, target: Target, lanes: int) -> None:
         self.b = Builder("kernel", "ptr %block, ptr %places, i32 %first_row, i32 %end_row")
         self.lanes = lanes
-        self.out = Writer(self.b, target, lanes, out, self._word(0))
+        self.out = Writer(self.b, target, lanes, out, block_word(self.b, 0))
         self.images = [
-            Reader(self.b, target, lanes, format, self._word(1 + i)) for i, format in enumerate(formats)
+            Reader(self.b, target, lanes, format, block_word(self.b, 1 + i))
+            for i, format in enumerate(formats)
         ]
         self.values: dict[Node, list[Value]] = {}  # several only for a tuple
         self.loops: dict[int, tuple[Value, list[Value]]] = {}
         self.y = constant("i32", 0)
         self.stages = Stages(self.b, self.lanes, self.y, self.y)  # none opens outside the inner loop
-
-    def _word(self, place: int) -> Value:
-        b = self.b
-        index = b.load("i32", 1, b.offset(Value("ptr", 1, "%places"), 4 * place))
-        return b.offset(Value("ptr", 1, "%block"), b.mul(index, 8))
 
     def write(self, outputs: Sequence[Node | None]) -> str:
         b, roots, width = self.b, [output for output in outputs if output], self.out.width
@@ -184,7 +181,7 @@ class _KernelWriter:
             case Op.CONST:
                 return constant(_ELEMENTS[node.type], node.attr)
             case Op.PARAM:
-                number = b.load("double", 1, self._word(1 + len(self.images) + node.attr))
+                number = b.load("double", 1, block_word(self.b, 1 + len(self.images) + node.attr))
                 return b.cast(_FROM_DOUBLE[node.type], number, _ELEMENTS[node.type])
             case Op.X:
                 return b.add(self.x, sequence(range(self.lanes)))

@@ -8,6 +8,12 @@ GEOMETRY_WORDS = 8
 APRON = 16  # copies of the edge texel, on both sides of each row of a buffer
 
 
+def block_word(b: Builder, place: int) -> Value:
+    """The address in the frame's block of one of a kernel's places."""
+    index = b.load("i32", 1, b.offset(Value("ptr", 1, "%places"), 4 * place))
+    return b.offset(Value("ptr", 1, "%block"), b.mul(index, 8))
+
+
 class Memory:
     def __init__(self, b: Builder, target: Target, lanes: int, format: PixelFormat, geometry: Value) -> None:
         self.b, self.target, self.format, self.lanes = b, target, format, lanes
@@ -60,18 +66,14 @@ class Memory:
         b = self.b
         if not self._masks(size):
             return b.load("i8", size, address)
-        nothing = constant("i8", 0, 64)
-        name, mask = "llvm.masked.load.v64i8.p0", _first(size)
-        b.declarations[f"declare <64 x i8> @{name}(ptr, i32, <64 x i1>, <64 x i8>)"] = None
-        return b.effect("i8", 64, f"call <64 x i8> @{name}({address}, i32 1, {mask}, {nothing})")
+        return b.load_masked(address, _first(size))
 
     def store_run(self, run: Value, address: Value) -> None:
         b = self.b
-        if not self._masks(run.lanes):
-            return b.store(run, address)
-        name, whole = "llvm.masked.store.v64i8.p0", b.shuffle([run], [i % run.lanes for i in range(64)])
-        b.declarations[f"declare void @{name}(<64 x i8>, ptr, i32, <64 x i1>)"] = None
-        return b.do(f"call void @{name}({whole}, {address}, i32 1, {_first(run.lanes)})")
+        if self._masks(run.lanes):
+            b.store_masked(b.shuffle([run], [i % run.lanes for i in range(64)]), address, _first(run.lanes))
+        else:
+            b.store(run, address)
 
     def _masks(self, size: int) -> bool:
         return size == 48 and self.target.has("avx512vbmi")

@@ -5,7 +5,7 @@ from __future__ import annotations
 import os
 from collections.abc import Callable, Hashable
 from pathlib import Path
-from typing import TypeVar
+from typing import TypeVar, cast
 
 from shadeloom.assets.includes import text_of, with_includes
 from shadeloom.assets.places import Entry, Folder, inside
@@ -22,6 +22,12 @@ _Built = TypeVar("_Built")
 def is_source(value: object) -> bool:
     """Whether this is a shader's text, and not the name of a file."""
     return isinstance(value, str) and ("\n" in value or "{" in value)
+
+
+def is_asset_name(value: object, assets: Assets | None) -> bool:
+    """With assets, a relative path is looked up in them, and an absolute one is a file like any other."""
+    is_path = isinstance(value, str | os.PathLike) and not is_source(value)
+    return assets is not None and is_path and not as_path(cast(StrPath, value)).is_absolute()
 
 
 class Shader:
@@ -58,6 +64,7 @@ class Shader:
                 failure = error
             else:
                 self._good[variant] = self._fallback = latest
+                self.error = self.error if self._unreadable else None
                 return result
         fallback = self._good.get(variant, self._fallback)
         if failure and fallback is latest:
@@ -81,16 +88,13 @@ class Shader:
     def beside(self, name: str) -> StrPath:
         """A file that the shader's text names."""
         source = self._sources[0]
-        if self._is_asset(source):
+        if is_asset_name(source, self._assets):
             return inside(name, self._asset(source).name.rpartition("/")[0])
         return (self._folder if is_source(source) else (self._folder / source).parent) / inside(name)
 
     def _read(self) -> Stages:
         self._watch = Watch()
         return tuple(map(self._stage, self._sources))
-
-    def _is_asset(self, source: StrPath) -> bool:
-        return bool(self._assets) and not is_source(source) and not as_path(source).is_absolute()
 
     def _asset(self, name: StrPath) -> Entry:
         assert self._assets
@@ -104,9 +108,9 @@ class Shader:
     def _stage(self, source: StrPath) -> ShaderText:
         folder: Path | None = None
         if is_source(source):
-            text, title, name = os.fspath(source).removeprefix("\ufeff"), "<source>", "<source>"
+            text, title, name = os.fspath(source), "<source>", "<source>"
             folder = None if self._assets else self._folder
-        elif self._is_asset(source):
+        elif is_asset_name(source, self._assets):
             entry = self._asset(source)
             text, title, name = text_of(entry), entry.origin, entry.name
         else:

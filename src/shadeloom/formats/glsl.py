@@ -39,7 +39,8 @@ class Line(NamedTuple):
 def code_lines(text: str, file: str, included_at: Line | None = None) -> Iterator[Line]:
     """The lines that hold code, without comments, and with each continued line joined to the next."""
     code, first, in_comment = "", 0, 0
-    lines = re.split(r"\r\n|\r|\n", text)
+    # Code that was copied from a web page is full of no-break spaces.
+    lines = re.split(r"\r\n|\r|\n", re.sub(r"[^\S\r\n\t ]|[\u200b\ufeff]", " ", text))
     for number, line in enumerate([*lines, ""], 1):
         if "\0" in line:
             raise bad_line(file, number, "this is not UTF-8 text; save the file as UTF-8")

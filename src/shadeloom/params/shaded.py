@@ -4,19 +4,36 @@ from __future__ import annotations
 
 import keyword
 import re
+from dataclasses import replace
 from typing import TYPE_CHECKING, Any
 
-from shadeloom.assets.shader import Shader
+from shadeloom.assets.shader import Shader, is_asset_name
 from shadeloom.errors import Error
+from shadeloom.formats import dialects
 from shadeloom.formats.glsl import Declaration
 from shadeloom.params.declare import Parameter
-from shadeloom.params.kinds import Held
+from shadeloom.params.kinds import Held, Kind
 from shadeloom.params.parameterized import Edits, Parameterized
 from shadeloom.params.uniforms import SamplerKind, ShaderKind, UniformKind
 
 
+def _as_asset(parameter: Parameter) -> Parameter:
+    """A name in the assets is no path, so saving a look leaves it as it is."""
+    is_named = parameter.kind.takes_paths and parameter.name != "assets"
+    return replace(parameter, kind=Kind()) if is_named else parameter
+
+
 class Shaded(Parameterized):
     """One of its declared parameters is of `ShaderKind`, and another is `assets`."""
+
+    def _literals(self) -> dict[str, Any]:
+        values, names = vars(self), [*type(self).parameters, *sorted(self._glsl_names())]
+        return {
+            name: (_as_asset(each) if is_asset_name(values[name], values["assets"]) else each).literal(
+                values[name]
+            )
+            for name, each in zip(names, map(self.parameters.__getitem__, names), strict=True)
+        }
 
     def _uniforms(self) -> dict[str, Declaration]:
         """Those that the latest text has, and that users may set."""
@@ -24,7 +41,10 @@ class Shaded(Parameterized):
 
     def _is_supplied(self, name: str) -> bool:
         """Whether a uniform gets a value by itself until it is set."""
-        return False
+        return dialects.automatic(name) is not None
+
+    def _image_kind(self, type: str) -> Kind | None:
+        return SamplerKind() if type == "sampler2D" else None
 
     def _start(self, values: dict[str, Any]) -> None:
         """For `__init__`. The shader comes first, since it says which other names there are."""
@@ -56,7 +76,7 @@ class Shaded(Parameterized):
         return vars(self).get("_names", {})  # type: ignore[no-any-return]
 
     def _declare(self, name: str, declaration: Declaration) -> None:
-        is_sampler = declaration.type == "sampler2D"
+        image_kind = self._image_kind(declaration.type)
         default = None if self._is_supplied(declaration.name) else declaration.default
         parameter = Parameter(
             default,
@@ -64,13 +84,13 @@ class Shaded(Parameterized):
             kw_only=True,
             name=name,
             role=f"{type(self).__name__}.{name}",
-            kind=SamplerKind() if is_sampler else UniformKind(declaration),
+            kind=image_kind or UniformKind(declaration),
             optional=True,
         )
         vars(self)["parameters"] = self.parameters | {name: parameter}  # copies may share the old one
         vars(self)["_names"] = self._glsl_names() | {name: declaration.name}
         held = self._held.get(name)
-        if held is None or not (held.sources if is_sampler else held.numbers and not held.sources):
+        if held is None or not (held.sources if image_kind else held.numbers and not held.sources):
             self._hold(name, Held(default))  # it has no numbers, so the shader's own value stands
 
     def _follow_text(self) -> None:

@@ -12,7 +12,7 @@ from typing import Any
 import numpy as np
 
 from shadeloom.assets import Assets
-from shadeloom.assets.shader import Shader, is_source
+from shadeloom.assets.shader import Shader, is_asset_name, is_source
 from shadeloom.data.color import parse_color
 from shadeloom.errors import BadTypeError, BadValueError
 from shadeloom.formats.glsl import Declaration
@@ -144,6 +144,6 @@ class SamplerKind(ImageKind):
     options = ("assets",)
 
     def accept(self, value: Any, role: str, **options: Any) -> Held:
-        if (assets := options.get("assets")) and isinstance(value, str) and not os.path.isabs(value):  # noqa: PTH117
-            return Held(value, sources=(Fixed(assets.image(value, raw=True)),))
+        if is_asset_name(value, options.get("assets")):
+            return Held(value, sources=(Fixed(options["assets"].image(value, raw=True)),))
         return super().accept(value, role)

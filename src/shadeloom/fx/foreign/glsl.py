@@ -107,6 +107,3 @@ class Glsl(Effect, Shaded):
 
     def _uniforms(self) -> dict[str, Declaration]:
         return super()._uniforms() | dialects.provided(self._shader.latest[0], self._dialect())
-
-    def _is_supplied(self, name: str) -> bool:
-        return dialects.automatic(name) is not None

@@ -7,6 +7,8 @@ from shadeloom.assets.shader import Shader
 from shadeloom.formats.dialects import Dialect
 from shadeloom.lang import Edge
 
+MAX_LIGHTS = 8  # in the fixed-function state
+
 TextureFilter = Literal["linear", "nearest", "mipmap"]
 Defines = tuple[tuple[str, str], ...]
 

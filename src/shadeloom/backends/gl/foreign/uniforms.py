@@ -8,7 +8,7 @@ import numpy as np
 
 from shadeloom.backends.gl.foreign.legacy import OURS
 
-SAMPLER_2D = 0x8B5E
+SAMPLER_2D, SAMPLER_CUBE = 0x8B5E, 0x8B60
 _DTYPES: dict[str, type[np.generic]] = {"f": np.float32, "i": np.int32, "I": np.uint32, "d": np.float64}
 
 

@@ -1,0 +1,1 @@
+"""What shaders for the compatibility profile expect of a scene."""

@@ -60,12 +60,15 @@ class Article:
         head = "#version 120\n#define SHADER_MODEL 3\n" + "".join(f"#define FLAG_{each}\n" for each in flags)
         self.program = self._call("CreateProgram")
         for kind, name in ((0x8B31, "main-v.sdr"), (0x8B30, "main-f.sdr")):
-            shader, text = gl.CreateShader(kind), head.encode() + (SOURCES / name).read_bytes()
+            # The wiki has no-break spaces in one line, which Mesa refuses.
+            source = (SOURCES / name).read_text("utf-8").replace("\xa0", " ")
+            shader, text = gl.CreateShader(kind), (head + source).encode()
             gl.ShaderSource(shader, 1, (ctypes.c_char_p * 1)(text), None)
             gl.CompileShader(shader)
             gl.AttachShader(self.program, shader)
         gl.LinkProgram(self.program)
-        assert gl.ask("GetProgramiv", self.program, 0x8B82)
+        gl.GetProgramInfoLog(self.program, 999, None, log := ctypes.create_string_buffer(999))
+        assert gl.ask("GetProgramiv", self.program, 0x8B82), log.value
         gl.UseProgram(self.program)
         for unit, (name, pixels) in enumerate(maps.items()):
             self._texture(unit, pixels)

@@ -30,7 +30,7 @@ class Document:
 
     def __init__(self, path: Path) -> None:
         self.path, data = path, memoryview(read_bytes(path, limit=MAX_BYTES))
-        chunks = _chunks(data) if data[:4] == b"glTF" else {b"JSON": data}
+        chunks = _chunks(data) if bytes(data[:4]) == b"glTF" else {b"JSON": data}
         self.json: dict[str, Any] = json.loads(bytes(chunks[b"JSON"]))
         self._binary = chunks.get(b"BIN\0")
         self._buffers: dict[int, memoryview] = {}
@@ -56,7 +56,7 @@ class Document:
     def view(self, index: int) -> memoryview:
         view = self.item("bufferViews", index)
         if view["buffer"] not in self._buffers:
-            uri = self.item("buffers", view["buffer"]).get("uri")
+            uri: Any = self.item("buffers", view["buffer"]).get("uri")
             self._buffers[view["buffer"]] = (
                 self._binary if uri is None and self._binary else self.resource(uri)
             )

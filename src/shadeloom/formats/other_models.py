@@ -49,7 +49,8 @@ def read_with_trimesh(path: Path) -> list[Piece]:
     try:
         with np.errstate(all="ignore"):
             stream = io.BytesIO(_plain_text(data) if kind == "obj" else data)
-            loaded = trimesh.exchange.load.mesh_loaders[kind](stream, file_type=kind, resolver=companions)
+            load: Any = trimesh.exchange.load.mesh_loaders[kind]
+            loaded = load(stream, file_type=kind, resolver=companions)
             pieces = list(_pieces(path, loaded.get("geometry", {"": loaded}).values(), kind))
     except Error:
         raise
@@ -71,7 +72,7 @@ def _pieces(path: Path, meshes: Any, kind: str) -> Iterator[Piece]:
             continue
         check_triangles(path, len(mesh["faces"]))
         vertices, faces = np.asarray(mesh["vertices"], float), mesh["faces"]
-        faces = np.asarray(triangulate_quads(faces), np.int64)  # type: ignore[no-untyped-call]
+        faces = np.asarray(triangulate_quads(faces), np.int64)
         if not 0 <= faces.min() <= faces.max() < len(vertices):
             raise IndexError
         visual, attributes = mesh.get("visual"), {}
@@ -100,7 +101,8 @@ def _colors(values: Any) -> Any:
 
 
 def _look(material: Any, kind: str) -> Look | None:
-    image, given = getattr(material, "image", None), getattr(material, "kwargs", {})
+    image: Any = getattr(material, "image", None)
+    given = getattr(material, "kwargs", {})
     has_file = image is not None and image.format is not None  # trimesh makes up a grey one otherwise
     if not has_file and not (kind == "obj" and given):
         return None

@@ -185,7 +185,6 @@ class Drawing:
             "opaque" if isinstance(material, GlslMaterial) else material._alpha_mode(),
             self.choice.slots,
             same_lights,
-            mesh.uvs is not None,
             mesh.colors is not None,
             tuple(view.format for view in views),
         )

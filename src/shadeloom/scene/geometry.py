@@ -51,6 +51,16 @@ def welded(vertices: Array) -> Array:
     return same_rows(np.rint((vertices.astype(np.float64) - vertices.min(0)) * (2**18 / extent) + 0.237))
 
 
+def projected_uvs(vertices: Array) -> Array:
+    """One copy of a texture, cast on the mesh from the front, or from the side on which it is flat."""
+    extent = np.ptp(vertices, axis=0)
+    right, down = {0: ((0, 0, -1), (0, -1, 0)), 1: ((1, 0, 0), (0, 0, 1)), 2: ((1, 0, 0), (0, -1, 0))}[
+        int(np.argmin(extent * (2, 2, 1)))
+    ]
+    flat = (vertices - vertices.min(0) - extent / 2) @ np.array([right, down]).T
+    return np.asarray(flat / (float(np.ptp(flat, axis=0).max()) or 1) + 0.5)
+
+
 def tangents(vertices: Array, faces: Array, normals: Array, uvs: Array) -> Array:
     """As in glTF: xyz is towards larger u, and w turns `cross(normal, xyz)` towards the image's top."""
     edges = vertices[faces[:, 1:]].astype(np.float64) - vertices[faces[:, :1]]

@@ -16,6 +16,7 @@ from shadeloom.lang import (
     max,
     mix,
     noise,
+    normalize,
     saturate,
     smoothstep,
     to_float,
@@ -57,15 +58,18 @@ class Ice(Surface):
 
     def vertex(self, vertex: Vertex) -> Vec3:
         below = (vertex.position - vertex.center) * (1 / vertex.radius)
+        x, _, z = vertex.axes  # the pattern turns with the object, about the vertical
+        heading = normalize(vec2(x.x + z.z + 1e-3, x.z - z.x))
+        place = heading * below.x * (1, -1) + heading.yx * below.z
         downward = smoothstep(0.15, 0.9, -vertex.welded_normal.y)
-        return vec3(0, -self._icicle(vec2(below.x, below.z)) * downward * self.icicles * vertex.radius, 0)
+        return vec3(0, -self._icicle(place) * downward * self.icicles * vertex.radius, 0)
 
     def _icicle(self, place: Vec2) -> Float:
         if lengths := cast(Sampler | None, self.icicle_map):
             return lengths(place * 0.5 + 0.5).r
         nearest, following, size = cells(place * self.icicle_density, seed=5)
-        cone = saturate(1 - 2 * nearest / (nearest + following))
-        cone = max(saturate(1 - nearest * 1.9), 0) * smoothstep(0, 0.3, cone)
+        # Each comes to nothing where it meets a neighbour of another size.
+        cone = saturate(1 - nearest * 1.9) * smoothstep(0, 0.3, following - nearest)
         return cone * (0.25 + 0.75 * cone) * (0.2 + 0.8 * size * size)  # type: ignore[no-any-return]
 
     def surface(self, fragment: Fragment) -> Finish:

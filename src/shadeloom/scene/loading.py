@@ -90,4 +90,6 @@ def _material(look: Look | None, images: dict[int, Fixed]) -> Surface | None:
             return value
         return Texture(images.setdefault(id(value.pixels), Fixed(value.pixels)), **value.settings)
 
-    return look and Surface(**{name: converted(value) for name, value in look.settings.items()})
+    return (
+        None if look is None else Surface(**{name: converted(value) for name, value in look.settings.items()})
+    )

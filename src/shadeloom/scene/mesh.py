@@ -28,7 +28,7 @@ class Part(NamedTuple):
 class Mesh:
     """Triangles whose front is where their corners run anticlockwise. A mesh never changes.
 
-    `uvs` start at the top left of a texture. Missing normals and tangents are computed. `colors` are
+    `uvs` start at the top left of a texture. Missing normals, tangents and uvs are computed. `colors` are
     RGB or RGBA: integers up to 255, or floats where 1.0 is white.
     """
 
@@ -57,7 +57,11 @@ class Mesh:
             "tangent": ("tangents", tangents, (3, 4)),
             "color": ("colors", colors, (3, 4)),
         }
-        self._given = {key: _table(*each, count) for key, each in given.items() if each[1] is not None}
+        self._given = {
+            key: _table(name, values, widths, count)
+            for key, (name, values, widths) in given.items()
+            if values is not None
+        }
         self._attributes = {"position": self._vertices}
         self._middles: dict[range, Array] = {}
 
@@ -122,8 +126,8 @@ class Mesh:
         elif name == "uv2":
             return self.attribute("uv")
         else:
-            return np.ones((len(vertices), 4)) if name == "color" else np.zeros((len(vertices), 2))
-        return computed if given is None else np.where(given[:, :3].any(1)[:, None], given, computed)
+            return np.ones((len(vertices), 4)) if name == "color" else geometry.projected_uvs(vertices)
+        return computed if given is None else np.where(given[:, :3].any(1, keepdims=True), given, computed)
 
     def __repr__(self) -> str:
         return f"<Mesh of {len(self.vertices):,} vertices and {len(self.faces):,} triangles>"

@@ -20,7 +20,8 @@ class Point:
     """The middle of the object."""
     radius: Float
     """The size of the object."""
-    has_uvs: bool
+    axes: tuple[Vec3, Vec3, Vec3]
+    """The ways that the object's own x, y and z point."""
 
     @property
     def time(self) -> Float:

@@ -14,8 +14,13 @@ def subdivided(mesh: Mesh, wanted: Array, longest: float) -> Mesh:
 
     An edge is known by the places of its ends, so every face along it is cut, even across a seam.
     """
-    named = {"vertices": mesh.vertices, "normals": mesh.normals, "uvs": mesh.uvs, "uvs2": mesh.uvs2}
-    named |= {"colors": mesh.colors, "tangents": None if mesh.uvs is None else mesh.tangents}
+    named = {
+        "vertices": mesh.vertices,
+        "normals": mesh.normals,
+        "uvs": mesh.attribute("uv"),
+        "uvs2": mesh.uvs2,
+    }
+    named |= {"colors": mesh.colors, "tangents": mesh.tangents}
     columns = {name: values for name, values in named.items() if values is not None}
     table, places = np.hstack(list(columns.values())), geometry.welded(mesh.vertices)
     faces, origins = mesh.faces.astype(np.int64), np.arange(len(mesh.faces))

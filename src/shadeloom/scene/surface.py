@@ -21,6 +21,7 @@ from shadeloom.lang import (
     reflect,
     saturate,
     smoothstep,
+    sqrt,
     to_float,
     to_linear,
     to_srgb,
@@ -129,12 +130,16 @@ def _lit(finish: Finish, fragment: Fragment) -> Vec3:
         half, facing = normalize(light.direction + fragment.view), max(dot(normal, light.direction), 0)
         aligned = saturate(dot(normal, half))
         peak = spread / ((1 - aligned * aligned) + (aligned * spread) ** 2)
-        visible = 0.5 / mix(2 * facing * towards_eye, facing + towards_eye, spread)
+        visible = 0.5 / (facing * _masking(towards_eye, spread) + towards_eye * _masking(facing, spread))
         reflected = mix(head_on, 1, (1 - saturate(dot(half, fragment.view))) ** 5)
         scattered = mix(matt, peak * peak * visible, reflected) * facing
         scattered += through * _passing(light, fragment.view, aligned, finish.density)
         total += scattered * light.linear_color * light.attenuation
     return total
+
+
+def _masking(cosine: Float, spread: Float) -> Float:
+    return sqrt(mix(cosine * cosine, 1, spread * spread))
 
 
 def _passing(light: Incoming, view: Vec3, aligned: Float, density: Scalar) -> Float:

@@ -57,6 +57,9 @@ class _Unread(Kind):
     def accept(self, value: Any, role: str, **options: Any) -> Held:
         return Held(value)
 
+    def literal(self, value: Any) -> Any:
+        return value.pixels if isinstance(value, Fixed) else super().literal(value)
+
 
 class Texture(Parameterized):
     """An image with a say in how it is read. A material takes these settings when it is given it."""
@@ -92,14 +95,13 @@ def sampled(source: Source, time: float = 0.0) -> Sampled:
     """A source of an image parameter, as the back end takes it."""
     settings: tuple[Any, ...] = ()
     if isinstance(source, _Filtered):
-        source, settings = source.source, source.settings
+        settings, source = source.settings, source.source
     return Sampled(source.frame if isinstance(source, Live) else source, source.view(time), *settings)
 
 
 @dataclass(frozen=True)
-class TextureKind(Kind):
+class TextureKind(_Unread):
     raw: bool  # whether a file holds numbers, which colour management must leave alone
-    name = "image"
 
     def accept(self, value: Any, role: str, **options: Any) -> Held:
         texture = value if isinstance(value, Texture) else Texture(value)

@@ -39,7 +39,6 @@ class Variant(NamedTuple):
     alpha_mode: str
     slots: Slots
     shared_lights: bool  # all instances take the same ones, which are then uniforms
-    has_uvs: bool
     has_colors: bool
     formats: tuple[PixelFormat, ...]
 
@@ -86,7 +85,7 @@ class _Inputs:
     def to_local(self, step: Vec3) -> Vec3:
         """A step in the world as one in `Point.local`."""
         x, y, z = (row.xyz * share for row, share in zip(self.record[3:6], step, strict=True))
-        return (x + y + z) * (1 / self.bounds.w)
+        return vec3(x + y + z) * (1 / self.bounds.w)
 
 
 def _attribute(name: str) -> Any:
@@ -99,6 +98,7 @@ def _between(value: Real) -> Real:
 
 def _vertex(inputs: _Inputs, variant: Variant) -> Vertex:
     position = _attribute("position")
+    x, y, z = (inputs.turn(vec3(*axis), normal=False) for axis in ((1, 0, 0), (0, 1, 0), (0, 0, 1)))
     return Vertex(
         position=inputs.place(position),
         local=(position - inputs.bounds.xyz) * (1 / inputs.bounds.w),
@@ -108,7 +108,7 @@ def _vertex(inputs: _Inputs, variant: Variant) -> Vertex:
         color=_attribute("color") if variant.has_colors else vec4(1),
         center=inputs.place(inputs.bounds.xyz),
         radius=inputs.record[5].w,
-        has_uvs=variant.has_uvs,
+        axes=(x, y, z),
         welded_normal=inputs.turn(_attribute("welded_normal"), normal=True),
     )
 
@@ -151,7 +151,7 @@ def _fragment(inputs: _Inputs, vertex: Vertex, variant: Variant) -> Fragment:
         color=_between(vertex.color),
         center=vertex.center,
         radius=vertex.radius,
-        has_uvs=vertex.has_uvs,
+        axes=vertex.axes,
         tangent=tangent * scale,
         bitangent=bitangent * scale,
         view=normalize(inputs.eye.xyz - position),

@@ -94,7 +94,7 @@ class Scene(Setting):
                 raise BadTypeError("a light takes its settings itself, as in add(PointLight((0, 2, 0)))")
             self._contents.lights.append(thing)
             return thing
-        defaults = {"position": (0, 0, 0), "rotation": (0, 0, 0), "scale": 1}
+        defaults: dict[str, Any] = {"position": (0, 0, 0), "rotation": (0, 0, 0), "scale": 1}
         for name in placement.keys() - defaults.keys():
             raise BadTypeError(f"add() takes position, rotation and scale, not {name!r}")
         self._contents.objects.append(Object(thing, material, **defaults | placement))
@@ -154,7 +154,7 @@ class Scene(Setting):
         _check(camera, look, time, samples)
         target = None if out is None else view_of(out, "out", writable=True)
         format, size = (
-            target and target.format,
+            target.format if target else None,
             _size(size, target, look is None and not isinstance(out, Screen)),
         )
         del target  # it locks a Surface

@@ -24,7 +24,6 @@ from shadeloom.lang import (
     smoothstep,
     to_linear,
     to_srgb,
-    vec2,
     vec3,
     vec4,
 )
@@ -73,7 +72,7 @@ class LavaFormula(Parameterized):
         """Images are read at `uv`. What stands in for a missing one is made at `place`."""
 
         def panned(position: Any, speed: tuple[float, float]) -> Any:
-            return panner(position * self.scale, vec2(speed) if len(position) == 2 else vec3(speed, 0))
+            return panner(position * self.scale, (*speed, 0.0)[: len(position)])
 
         flames = to_linear(fire(panned(uv, self.fire_speed)).rgb) if fire else None
         if mask := mask or fire:

@@ -104,7 +104,9 @@ class _Frame:
 
     def _bind(self, program: moderngl.Program, images: Sequence[tuple[str, Sampled | View]]) -> None:
         gl = self.device.gl
-        used = [(uniform, image) for name, image in images if (uniform := program.get(name, None))]
+        used: list[tuple[Any, Sampled | View]] = [
+            (uniform, image) for name, image in images if (uniform := program.get(name, None))
+        ]
         if len(used) > _MOST_UNITS:
             raise BackendError(f"a material reads {len(used)} images; pack them into {_MOST_UNITS} or fewer")
         for unit, (uniform, image) in enumerate(used):

@@ -45,8 +45,10 @@ class Buffers:
         return self._arrays[id(program)]
 
     def release(self) -> None:
-        for each in (*self._arrays.values(), *self._buffers.values()):
-            each.release()
+        for array in self._arrays.values():
+            array.release()
+        for buffer in self._buffers.values():
+            buffer.release()
 
 
 class Mipmapped:

@@ -16,14 +16,12 @@ from benchmarks import inputs
 from benchmarks.timing import at_most, report
 from shadeloom import fx
 
-FRAMES, PHOTOS, SIGMA = 150, 200, 2
+FRAMES, PHOTOS, SIGMA = 300, 200, 2
 APPLY = [sys.executable, "-m", "shadeloom", "apply", "--force"]
 VIDEO_LOOK = f'Lut("film.cube") | Hsv(hue=20) | Blur({SIGMA}) | Vignette()'
 # The hue filter and vignette work in YUV, so after the LUT there is only one conversion back.
-GRAPHS = {
-    "FFmpeg": f"format=gbrp,lut3d=film.cube,format=yuv420p,hue=h=20,gblur=sigma={SIGMA},vignette=dither=0",
-    "FFmpeg, packed": f"format=rgb24,lut3d=film.cube,format=yuv420p,hue=h=20,gblur=sigma={SIGMA},vignette=dither=0",
-}
+GRAPH = f"lut3d=film.cube,format=yuv420p,hue=h=20,gblur=sigma={SIGMA},vignette=dither=0"
+GRAPHS = {"FFmpeg, planar": f"format=gbrp,{GRAPH}", "FFmpeg, packed": f"format=rgb24,{GRAPH}"}
 
 # The same libraries as ours, with nothing between them: the time that is spent inside the codecs.
 TRANSCODE = """
@@ -54,7 +52,12 @@ if __name__ == "__main__":
 def run(*command):
     """Milliseconds, and peak megabytes."""
     start = time.perf_counter()
-    child = subprocess.Popen([str(each) for each in command])
+    # As installed, with bytecode that is compiled once.
+    env = os.environ | {
+        "PYTHONDONTWRITEBYTECODE": "",
+        "PYTHONPYCACHEPREFIX": str(Path("bytecode").absolute()),
+    }
+    child = subprocess.Popen([str(each) for each in command], env=env)
     peak = 0
     while child.poll() is None:  # a child's rusage starts from its parent's peak, so watch it
         status = Path(f"/proc/{child.pid}/status")

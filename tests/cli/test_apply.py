@@ -1,3 +1,4 @@
+import gc
 import os
 import signal
 import subprocess
@@ -29,6 +30,7 @@ def shadeloom(tmp_path, monkeypatch, capsys):
         monkeypatch.setattr(sys, "argv", ["shadeloom", *args])
         with pytest.raises(SystemExit) as caught:
             main()
+        gc.unfreeze()
         errors = capsys.readouterr().err
         assert caught.value.code == status, errors
         return errors.splitlines()
@@ -117,6 +119,12 @@ def test_a_full_disk_leaves_the_old_file(target):
     assert f"cannot write '{target}'" in line
     assert Path(target).read_text() == "old"
     assert len(list(Path().iterdir())) == 2
+
+
+def test_a_deep_image_is_done_in_silence():
+    sl.save_image(FRAME.astype(np.uint16) * 200, "deep.png")
+    result = subprocess.run([*COMMAND, "deep.png", "out.exr", "Hsv()"], capture_output=True, check=True)
+    assert result.stdout == result.stderr == b""
 
 
 @posix

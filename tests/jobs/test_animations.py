@@ -106,7 +106,7 @@ def test_frames_timing_looping_and_transparency_survive(source, target):
 
 
 def test_a_gif_that_plays_once_and_turns_transparent_later():
-    frames = [np.full((4, 4, 4), 255, np.uint8), np.zeros((4, 4, 4), np.uint8)]
+    frames = [np.full((4, 4, 4), level, np.uint8) for level in (255, 255, 0)]
     sl.save_animation(frames, "in.gif", plays=1)
     data = bytearray(Path("in.gif").read_bytes())
     data[data.index(b"!\xf9\x04") + 3] &= ~1  # the first frame now has no transparent index

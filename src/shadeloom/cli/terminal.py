@@ -1,6 +1,7 @@
 """Writing users' text, warnings and progress to a terminal."""
 
 import contextlib
+import gc
 import signal
 import sys
 import warnings
@@ -19,6 +20,8 @@ def complain(problem: object) -> None:
 @contextlib.contextmanager
 def working() -> Iterator[None]:
     """A warning is one line, and being killed unwinds as Ctrl-C does, so that no draft is left."""
+    # What is imported lives to the end, and searching it for garbage is a good part of a short run.
+    gc.freeze()
     before = signal.signal(signal.SIGTERM, lambda number, _: sys.exit(128 + number))
     try:
         with warnings.catch_warnings():

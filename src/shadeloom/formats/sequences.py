@@ -13,7 +13,7 @@ from pathlib import Path
 
 from shadeloom.formats.files import StrPath, accessing, as_path, check_target, quoted
 
-_PATTERN = re.compile(r"(.*?)(?:%(\d{0,2})d|(#{2,}))([^#%]*)", re.DOTALL)
+_PATTERN = re.compile(r"(.*?)(?:%(0\d{1,2}|)d|(#{2,}))([^#%]*)", re.DOTALL)
 
 
 @dataclass(frozen=True)

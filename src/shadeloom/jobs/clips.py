@@ -9,17 +9,20 @@ import numbers
 import warnings
 from collections.abc import Generator, Iterable, Iterator
 from fractions import Fraction
+from typing import TYPE_CHECKING
 
 from shadeloom.errors import BadValueError, MissingFileError
-from shadeloom.formats.animation.reading import open_animation
 from shadeloom.formats.files import StrPath, as_path, quoted
 from shadeloom.formats.frame import Frame
 from shadeloom.formats.images import load_image
 from shadeloom.formats.sequences import Sequence, sequence_of
 from shadeloom.formats.video import VIDEO_EXTENSIONS
-from shadeloom.formats.video.reading import open_video
 from shadeloom.jobs.shots import Shot
 from shadeloom.jobs.threads import core_count, in_order, read_ahead
+
+if TYPE_CHECKING:
+    from shadeloom.formats.animation.reading import Animation
+    from shadeloom.formats.video.reading import Video
 
 USUAL_FPS = 30
 MAX_FPS = 1000
@@ -66,9 +69,7 @@ class Clip:
         self.fps = None if fps is None else frame_rate(fps)
         self.sequence = sequence_of(path)
         self.numbers = _numbers_of(self.sequence) if self.sequence else []
-        is_video = as_path(path).suffix.lower() in VIDEO_EXTENSIONS and not self.sequence
-        self.video = open_video(path) if is_video else None
-        self.animation = None if self.video or self.sequence else open_animation(path)
+        self.video, self.animation = (None, None) if self.sequence else _opened(path)
 
     @property
     def moves(self) -> bool:
@@ -166,6 +167,16 @@ class Clip:
         spans = itertools.pairwise([*self.numbers, self.numbers[-1] + 1])
         wanted = (span for span in spans if seconds(span[1]) > start or span[0] == self.numbers[-1])
         yield from in_order(load, wanted, min(core_count(), 8))
+
+
+def _opened(path: StrPath) -> tuple[Video | None, Animation | None]:
+    if as_path(path).suffix.lower() in VIDEO_EXTENSIONS:
+        from shadeloom.formats.video.reading import open_video
+
+        return open_video(path), None
+    from shadeloom.formats.animation.reading import open_animation
+
+    return None, open_animation(path)
 
 
 def _numbers_of(sequence: Sequence) -> list[int]:

@@ -11,6 +11,7 @@ from pathlib import Path
 from shadeloom.errors import BadValueError, Error, FileAccessError, MissingFileError, suggest
 from shadeloom.formats.files import StrPath, accessing, as_path, quoted
 from shadeloom.formats.images import READ_EXTENSIONS, WRITTEN_EXTENSIONS
+from shadeloom.formats.sequences import sequence_of
 from shadeloom.formats.video import CONTAINERS, VIDEO_EXTENSIONS
 from shadeloom.jobs.one_file import Progress
 
@@ -34,6 +35,8 @@ class SomeFilesFailedError(Error):
 def is_many(source: StrPath) -> bool:
     """A folder, or a pattern that is not also a file's name."""
     path = as_path(source)
+    if sequence_of(path) and not glob.has_magic(path.name):
+        return False
     return os.path.isdir(path) or (glob.has_magic(str(path)) and not os.path.lexists(path))  # noqa: PTH112
 
 

@@ -8,10 +8,10 @@ from typing import Any
 from shadeloom.data.color import ColorLike
 from shadeloom.effect import Backend, Effect
 from shadeloom.errors import BadValueError, Error
-from shadeloom.formats.files import StrPath, as_path, quoted
-from shadeloom.formats.images import WRITTEN_EXTENSIONS
-from shadeloom.formats.video import CONTAINERS
-from shadeloom.formats.video.codecs import Codec
+from shadeloom.formats.files import StrPath, accessing, as_path, quoted
+from shadeloom.formats.images import WRITTEN_EXTENSIONS, check_quality
+from shadeloom.formats.sequences import sequence_of
+from shadeloom.formats.video import CONTAINERS, Codec
 from shadeloom.jobs.clips import check_seconds
 from shadeloom.jobs.folders import is_many, pair_up, run_all
 from shadeloom.jobs.one_file import Job, Progress
@@ -60,6 +60,7 @@ def process(
         raise BadValueError("--time and --frame pick one frame; leave them out to use a range")
     if jobs is not None and not (isinstance(jobs, int) and jobs > 0):
         raise BadValueError(f"jobs is how many files to work on at once, not {jobs!r}")
+    check_quality(target, quality)
     job = Job(look, backend, time, frame, start, end, duration, fps)
     sources: list[Any] = list(source) if isinstance(source, list | tuple) else [source]
     if not sources:
@@ -69,6 +70,9 @@ def process(
     if len(sources) == 1 and not is_many(sources[0]) and not is_folder:
         if format:
             raise BadValueError(f"the extension of {quoted(target)} picks its format; leave out --format")
+        if not sequence_of(sources[0]):
+            with accessing(sources[0], "read"):
+                as_path(sources[0]).stat()
         job.run(
             sources[0],
             Target(target, codec, quality, codec_options, plays, dither, overwrite, metadata),

@@ -3,20 +3,21 @@
 from __future__ import annotations
 
 from dataclasses import dataclass, field, replace
-from typing import Any, NamedTuple, cast
+from typing import TYPE_CHECKING, Any, NamedTuple, cast
 
 import numpy as np
 
 from shadeloom.effect import Backend, Chain, Effect
 from shadeloom.formats.frame import Frame
 from shadeloom.formats.pixels import Pixels
-from shadeloom.formats.video.reading import Picture
-from shadeloom.formats.video.storage import Storage
 from shadeloom.ir import const
-from shadeloom.jobs.planes import _FromPlanes
 from shadeloom.lang import Image, Pixel, Vec4, mix, saturate, vec4
 from shadeloom.params.declare import Color, param
 from shadeloom.runtime.apply import bind
+
+if TYPE_CHECKING:
+    from shadeloom.formats.video.reading import Picture
+    from shadeloom.formats.video.storage import Storage
 
 
 class Outline(NamedTuple):
@@ -50,6 +51,8 @@ class Shot:
     def decoder(self, *, smooth: bool = True) -> Effect | None:
         if self.storage is None:
             return None
+        from shadeloom.jobs.planes import _FromPlanes
+
         alpha = self.planes[3] if self.storage.alpha else None
         return _FromPlanes(self.storage, self.planes[1], self.planes[2], alpha, smooth)
 

@@ -13,20 +13,17 @@ import numpy as np
 
 from shadeloom.errors import BadFileError, BadTypeError, BadValueError, Error, suggest
 from shadeloom.formats.animation import ANIMATION_EXTENSIONS
-from shadeloom.formats.animation.writing import write_animation
 from shadeloom.formats.files import StrPath, as_path, check_target, quoted
 from shadeloom.formats.frame import Frame
 from shadeloom.formats.images import WRITTEN_EXTENSIONS, check_quality, format_of, save_image
 from shadeloom.formats.metadata import read_metadata
 from shadeloom.formats.pixels import Pixels, color_channels, has_alpha, white, with_channels
 from shadeloom.formats.sequences import Sequence, sequence_of
-from shadeloom.formats.video import CONTAINERS
-from shadeloom.formats.video.codecs import Codec, check_codec
+from shadeloom.formats.video import CONTAINERS, Codec
 from shadeloom.images import pixels_of
 from shadeloom.jobs.clips import USUAL_FPS, Clip, frame_rate
 from shadeloom.jobs.shots import Shot
 from shadeloom.jobs.threads import core_count, for_each
-from shadeloom.jobs.video import write_video
 
 
 @dataclass(frozen=True)
@@ -52,6 +49,8 @@ class Target:
             )
         check_quality(self.path, self.quality)
         if self.is_video:
+            from shadeloom.formats.video.codecs import check_codec
+
             check_codec(self.path, self.codec, self.quality)
         elif self.codec or self.codec_options:
             raise BadValueError(f"cannot write {quoted(self.path)}: only a video has a codec; leave that out")
@@ -77,12 +76,16 @@ class Target:
             raise BadValueError(f"cannot write {quoted(self.path)}: there are no frames")
         shots = itertools.chain([first], shots)
         if self.is_video:
+            from shadeloom.jobs.video import write_video
+
             write_video(shots, self, like)
             return
         self._warn_of_hdr(like)
         if sequence := self.sequence:
             self._write_numbered(shots, sequence, like)
         elif self.extension in ANIMATION_EXTENSIONS:
+            from shadeloom.formats.animation.writing import write_animation
+
             write_animation(
                 self._of_one_shape(shot.drawn(np.uint8) for shot in shots),
                 self.path,
@@ -152,9 +155,9 @@ class Target:
             yield frame._replace(pixels=pixels)
 
     def _warn_of_hdr(self, like: Clip | None) -> None:
-        if like and like.video and like.video.is_hdr:
+        if like and like.video and like.video.is_far_from_srgb:
             problem = (
-                "holds the numbers of an HDR video, unconverted, so it looks pale without a LUT for that"
+                "holds an HDR or wide-gamut video's own numbers, so it looks pale without a LUT for them"
             )
             warnings.warn(f"{quoted(self.path)} {problem}", stacklevel=2)
 

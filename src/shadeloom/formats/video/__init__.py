@@ -1,5 +1,9 @@
 """Video files, through PyAV. Pictures go in and out as their stored planes."""
 
+from typing import Literal
+
+Codec = Literal["h264", "prores", "vp9", "lossless"]
+
 VIDEO_EXTENSIONS = (
     *(".mp4", ".m4v", ".mov", ".mkv", ".webm", ".avi", ".mxf", ".ogv", ".flv", ".wmv", ".3gp"),
     *(".mpg", ".mpeg", ".ts", ".mts", ".m2ts", ".y4m"),

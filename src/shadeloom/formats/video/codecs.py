@@ -2,16 +2,15 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass, replace
-from typing import Literal, get_args
+from typing import get_args
 
 from shadeloom.errors import BadValueError, suggest
 from shadeloom.formats.files import StrPath, as_path, quoted
 from shadeloom.formats.images import check_quality
-from shadeloom.formats.video import CONTAINERS
+from shadeloom.formats.video import CONTAINERS, Codec
 from shadeloom.formats.video.library import library
 from shadeloom.formats.video.storage import BT709, RGB, Storage
 
-Codec = Literal["h264", "prores", "vp9", "lossless"]
 USUAL_QUALITY = 75
 
 _ENCODERS = {"h264": "libx264", "prores": "prores_ks", "vp9": "libvpx-vp9"}

@@ -28,6 +28,7 @@ from shadeloom.formats.video.storage import (
 
 _FULL_RANGE = 2
 _HDR_TRANSFERS = (16, 18)  # PQ and HLG
+_WIDE_PRIMARIES = (9, 11, 12)  # BT.2020 and the two P3s
 _ALPHA_DECODERS = {"vp8": "libvpx", "vp9": "libvpx-vp9"}  # FFmpeg's own skip a WebM's alpha
 # From the signs of a display matrix's first four numbers to EXIF's orientations.
 _ORIENTATIONS = {
@@ -73,8 +74,8 @@ class Video:
     end: float | None
 
     @property
-    def is_hdr(self) -> bool:
-        return self.tags.color_trc in _HDR_TRANSFERS
+    def is_far_from_srgb(self) -> bool:
+        return self.tags.color_trc in _HDR_TRANSFERS or self.tags.color_primaries in _WIDE_PRIMARIES
 
     def pictures(self, start: float = 0.0) -> Generator[Picture, None, None]:
         """From the one that shows at `start`, or from some earlier one."""
@@ -90,7 +91,8 @@ class Video:
     def _timed(self, frames: Iterator[Any]) -> Iterator[tuple[Any, float]]:
         last, step = None, max(round(1 / self.rate / self.tick), 1)
         for frame in frames:
-            stamp = frame.pts if frame.pts is not None else 0 if last is None else last + step
+            if (stamp := frame.best_effort_timestamp) is None:
+                stamp = 0 if last is None else last + step
             last = stamp if last is None or stamp > last else last + step
             yield frame, float(last * self.tick) - self.origin
 

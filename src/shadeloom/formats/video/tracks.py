@@ -8,6 +8,10 @@ from typing import Any
 from shadeloom.formats.files import StrPath, quoted
 from shadeloom.formats.video.library import reading
 
+_PRIMING = 0.05  # seconds; only MP4 and QuickTime can hide more than this of sound before the start
+# FFmpeg would put in more than these, and then few players would make a sound.
+_USUAL_IN_MP4 = ("aac", "mp3", "ac3", "eac3", "opus", "flac", "alac")
+_PLAYABLE = {"mp4": _USUAL_IN_MP4, "mov": (*_USUAL_IN_MP4, "pcm")}
 _LAYOUTS = {1: "mono", 2: "stereo", 3: "3.0", 4: "quad", 5: "5.0", 6: "5.1", 7: "6.1", 8: "7.1"}
 
 
@@ -19,7 +23,7 @@ class Tracks:
 
     def __init__(self, source: Any, path: StrPath, output: Any, *, shift: float, trim: bool) -> None:
         self.path, self.shift = path, shift
-        self.start = 0.0 if trim else -math.inf
+        self.start = 0.0 if trim else -math.inf if output.format.name in ("mp4", "mov") else -_PRIMING
         self.copies: dict[int, Any] = {}
         self.encoders: dict[int, Any] = {}
         for stream in (*source.streams.audio, *source.streams.subtitles):
@@ -80,8 +84,7 @@ def _copy_of(stream: Any, output: Any) -> Any:
     if stream.codec_context is None:
         return None
     name = stream.codec_context.codec.canonical_name
-    # FFmpeg would put these in, and then QuickTime's family of players would not play them.
-    if output.format.name in ("mp4", "mov") and name in ("vorbis", "truehd", "wmav2", "speex"):
+    if stream.type == "audio" and not name.startswith(_PLAYABLE.get(output.format.name, "")):
         return None
     try:
         return output.add_stream_from_template(stream)

@@ -92,6 +92,11 @@ def scene(size: tuple[int, int] = SIZE, backend: Backend = "auto") -> Array:
     return np.ascontiguousarray(_drawn(_Lake(), size, "uint8", backend)[..., :3])
 
 
+def water(size: tuple[int, int] = SIZE, backend: Backend = "auto") -> Array:
+    """A mask of the lake, fading in from the shore."""
+    return _drawn(_Swell(), size, "float32", backend)[..., 3]
+
+
 def teal_and_orange(size: int = 17) -> Array:
     """A LUT that cools the shadows, warms the lights and adds contrast."""
     rgb = np.stack(np.meshgrid(*[np.linspace(0, 1, size)] * 3, indexing="ij"), -1)

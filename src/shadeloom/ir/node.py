@@ -68,7 +68,7 @@ class Op(IntEnum):
     RECORD = auto()  # where the record being drawn starts in its table
     HERE = auto()  # (image) at this pixel: r, g, b, a. The image has the size of the pass
     FETCH = auto()  # (image, x, y), clamped; attr: how many texels along the row, each r, g, b, a
-    LOOKUP = auto()  # (table, index), clamped: four numbers
+    LOOKUP = auto()  # (table, index), clamped: four numbers; attr: whether the table is often short
 
     FIRST_X = auto()  # the first column of the pixels that a CPU computes together
 

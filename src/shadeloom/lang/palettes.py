@@ -6,10 +6,15 @@ from typing import NamedTuple, cast
 
 from shadeloom.lang import functions as f
 from shadeloom.lang.color import luma
-from shadeloom.lang.control import loop, shortcut
+from shadeloom.lang.control import branch, loop, shortcut
+from shadeloom.lang.images import Image, image
 from shadeloom.lang.oklab import rgb_to_oklab
+from shadeloom.lang.pixel import Pixel, current_pixel
 from shadeloom.lang.tables import Table
 from shadeloom.lang.types import Float, Int, IVec2, Scalar, Vec3, Vec4
+
+# A grid of cells that holds all of sRGB in OKLab. Only a cell's few candidates need be tried.
+_CELLS, _LOWEST, _CELL = 32, (-0.002, -0.236, -0.313), (0.0314, 0.0161, 0.0161)
 
 _A_ROUND = 4  # entries tried in each round of a search
 _WEIGHTS = (0.55, 0.77, 0.34)  # the roots of luma's
@@ -53,14 +58,48 @@ class ColorSet:
 
     def nearest(self, color: Vec3) -> Match:
         """The entry that is nearest in OKLab, and the first of equals."""
-        lab = rgb_to_oklab(color)
+        lab, size = rgb_to_oklab(color), current_pixel().size
 
-        def squared_distance(index: Int) -> Float:
-            apart = lab - self.oklab[index].xyz
-            return f.dot(apart, apart)
+        def among_all() -> tuple[Int, Float]:
+            return self._cheapest(lambda index: self._squared_distance(lab, index))
 
-        index, squared = self._cheapest(squared_distance)
+        def among_few() -> tuple[Int, Float]:
+            x, y, z = f.ivec3(f.clamp((lab - _LOWEST) * (1 / f.vec3(_CELL)), 0, _CELLS - 1))
+            packed = f.to_int(self._candidates().texel(f.ivec2(y * _CELLS + z, x)).x)
+            first, *others = (packed >> 6 * place & 63 for place in range(4))
+            best = first, self._squared_distance(lab, first)
+            for index in others:
+                best = _better(best, index, self._squared_distance(lab, index))
+            return shortcut(packed >= 0, lambda: best, among_all)
+
+        worth_a_grid = (size.x * size.y > 4 * _CELLS**3) & (self.length > 12) & (self.length <= 64)
+        index, squared = branch(worth_a_grid, among_few, among_all)
         return Match(index, f.sqrt(squared))
+
+    def _squared_distance(self, lab: Vec3, index: Int) -> Float:
+        apart = lab - self.oklab[index].xyz
+        return f.dot(apart, apart)
+
+    def _candidates(self) -> Image:
+        """For each cell of the grid, the entries that can be nearest, in 6 bits each; -1 if over four."""
+
+        def shade(pixel: Pixel) -> Vec4:
+            cell = f.vec3(pixel.index.y, pixel.index.x // _CELLS, pixel.index.x % _CELLS)
+            middle = (cell + 0.5) * _CELL + _LOWEST
+            winner, least = self._cheapest(lambda index: self._squared_distance(middle, index))
+            winning = self.oklab[winner].xyz
+
+            def consider(step: Int, found: tuple[Vec4, Float]) -> tuple[Vec4, Float]:
+                index = self.length - 1 - step  # backwards, so that the list ends up in order
+                # Moving inside the cell changes the gap between two squared distances by at most this.
+                swing = f.dot(abs(self.oklab[index].xyz - winning), _CELL) * 1.01 + 1e-6
+                rival = self._squared_distance(middle, index) - least <= swing
+                return f.where(rival, f.vec4(index, found[0].xyz), found[0]), found[1] + f.to_float(rival)
+
+            entries, count = loop(self.length, (f.vec4(winner), f.to_float(0)), consider)
+            return f.vec4(f.where(count > 4, -1.0, f.dot(entries, (1, 64, 64**2, 64**3))))
+
+        return image(shade, f.vec2(_CELLS**2, _CELLS), data=True)
 
     def dithered(self, color: Vec3, threshold: Float, strength: Scalar = 1.0) -> Int:
         """One of three entries that average to the colour, as the threshold runs from 0 to 1.
@@ -85,13 +124,15 @@ class ColorSet:
     def _cheapest(self, cost: Callable[[Int], Float]) -> tuple[Int, Float]:
         # A table repeats its last entry past its end, and a repeat never wins.
         def search(round: Int, best: tuple[Int, Float]) -> tuple[Int, Float]:
-            winner, least = best
             for index in (round * _A_ROUND + step for step in range(_A_ROUND)):
-                each = cost(index)
-                winner, least = f.where(each < least, index, winner), f.min(each, least)
-            return winner, least
+                best = _better(best, index, cost(index))
+            return best
 
         return loop((self.length + (_A_ROUND - 1)) // _A_ROUND, (f.to_int(0), f.to_float(1e30)), search)
+
+
+def _better(best: tuple[Int, Float], index: Int, cost: Float) -> tuple[Int, Float]:
+    return f.where(cost < best[1], index, best[0]), f.min(cost, best[1])
 
 
 def _blend(start: Vec3, other: Vec3, target: Vec3) -> tuple[Float, Float]:

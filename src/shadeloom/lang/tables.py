@@ -1,6 +1,6 @@
 """Tables of numbers, and the gradients and LUTs that are looked up in them."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Literal
 
 from shadeloom.errors import TraceError
@@ -18,12 +18,13 @@ class Table:
 
     node: Node
     length: Int
+    often_short: bool = True  # the CPU then also compiles a quicker way to read up to 32 entries
 
     def __getitem__(self, index: Int | int) -> Vec4:
         place = as_value(index)
         if not isinstance(place, Int):
             raise TraceError(f"a table's index is an integer, not {describe(place)}; write to_int(index)")
-        entry = make(Op.LOOKUP, self.node, *place.nodes)
+        entry = make(Op.LOOKUP, self.node, *place.nodes, attr=self.often_short)
         return Vec4(*(pick(entry, channel) for channel in range(4)))
 
     def between(self, share: Scalar, start: Int | int = 0, length: Int | None = None) -> Vec4:
@@ -78,7 +79,9 @@ class Grade:
             # Indices are worked out in float, where a multiply and an add are one operation.
             steps = f.vec3(cube.size * cube.size, cube.size, 1)
             interpolate = _tetrahedral if interpolation == "tetrahedral" else _trilinear
-            color = interpolate(cube.table, f.dot(cell, steps), steps, position - cell)
+            color = interpolate(
+                replace(cube.table, often_short=False), f.dot(cell, steps), steps, position - cell
+            )
         return color
 
 

@@ -181,7 +181,7 @@ class GradientKind(Kind):
     takes_paths = True
 
     def accept(self, value: Any, role: str, **options: Any) -> Held:
-        texels = Gradient(_pixels_if_surface(value)).texels
+        texels = Gradient(pixels_if_surface(value)).texels
         return Held(
             list(value) if isinstance(value, list) else value, texels.shape[:2], (FixedTable(texels),)
         )
@@ -193,7 +193,7 @@ class GradientKind(Kind):
     def literal(self, value: Any) -> Any:
         if isinstance(value, str | os.PathLike):
             return os.fspath(value)
-        gradient = Gradient(_pixels_if_surface(value))
+        gradient = Gradient(pixels_if_surface(value))
         return gradient.texels if gradient.source is None else gradient.source
 
 
@@ -203,7 +203,7 @@ class LutKind(Kind):
     options = ("layout", "index")
 
     def accept(self, value: Any, role: str, **options: Any) -> Held:
-        lut = color_table(_pixels_if_surface(value), **options)
+        lut = color_table(pixels_if_surface(value), **options)
         stages = [(lut.shaper, lut.shaper_domain), (lut.cube, lut.cube_domain)]
         present = [(table, domain) for table, domain in stages if table is not None]
         return Held(
@@ -223,5 +223,5 @@ class LutKind(Kind):
         return lang.Grade(*(stage() if present else None for present in held.variant))  # type: ignore[attr-defined]
 
 
-def _pixels_if_surface(value: Any) -> Any:
+def pixels_if_surface(value: Any) -> Any:
     return array_of(value, "the image") if hasattr(value, "get_masks") else value

@@ -21,7 +21,7 @@ from shadeloom.frames import arrays
 from shadeloom.frames.view import View
 from shadeloom.lang.oklab import LIGHT_TO_CONES, ROOTS_TO_OKLAB
 from shadeloom.lang.palettes import ColorSet, Thresholds
-from shadeloom.params.kinds import Choice, Feed, Held, Kind, Numbers, _pixels_if_surface
+from shadeloom.params.kinds import Choice, Feed, Held, Kind, Numbers, pixels_if_surface
 from shadeloom.params.sources import FixedTable
 
 
@@ -30,7 +30,7 @@ class PaletteKind(Kind):
     takes_paths = True
 
     def accept(self, value: Any, role: str, **options: Any) -> Held:
-        colors = Palette(_pixels_if_surface(value)).colors / 255
+        colors = Palette(pixels_if_surface(value)).colors / 255
         oklab = np.cbrt(srgb.decode(colors[:, :3]) @ np.transpose(LIGHT_TO_CONES)) @ np.transpose(
             ROOTS_TO_OKLAB
         )
@@ -46,7 +46,7 @@ class PaletteKind(Kind):
         return (
             os.fspath(value)
             if isinstance(value, str | os.PathLike)
-            else Palette(_pixels_if_surface(value)).source
+            else Palette(pixels_if_surface(value)).source
         )
 
 

@@ -209,3 +209,18 @@ def test_a_palette_is_live_and_may_be_a_file_or_a_gradient(backend, tmp_path):
 def test_mistakes_are_named(message, make):
     with pytest.raises(sl.Error, match=message):
         make()
+
+
+@pytest.mark.parametrize("colors", [13, 32, 64])
+def test_a_large_frame_is_quantized_as_its_parts_are(colors, backend):
+    """A large one goes through a grid of candidates."""
+    rng = np.random.default_rng(colors)
+    frame, palette = (
+        rng.integers(0, 256, (400, 400, 3), np.uint8),
+        rng.integers(2, 256, (colors, 3), np.uint8),
+    )
+    frame[:8, 0] = [(r, g, b) for r in (0, 255) for g in (0, 255) for b in (0, 255)]
+    palette[-1] = palette[3]
+    quantize = fx.Quantize(palette)
+    expected = np.concatenate([quantize.apply(part, backend=backend) for part in np.split(frame, 2)])
+    np.testing.assert_array_equal(quantize.apply(frame, backend=backend), expected)

@@ -99,6 +99,9 @@ class _KernelWriter:
     def write(self, outputs: Sequence[Node | None]) -> str:
         b, roots, width = self.b, [output for output in outputs if output], self.out.width
         self._hoist(roots, _BY_PASS)
+        for node in walk(roots):
+            if node.op is Op.LOOKUP and _gathers(node) and node.attr:
+                self._image(node).keep_in_registers()
         with b.counting(Value("i32", 1, "%first_row"), Value("i32", 1, "%end_row")) as (self.y, _):
             self._hoist(roots, _BY_PASS | Varies.ROW)
             self._find_rows(roots)

@@ -22,6 +22,8 @@ class Run(NamedTuple):
 
 
 class Reader(Memory):
+    _short: tuple[Value, Value] | None = None  # whether a table is, and its channels in rows
+
     @property
     def is_table(self) -> bool:
         return self.format.padded and self.format.offsets is not None
@@ -36,7 +38,7 @@ class Reader(Memory):
             words = self._gathered(x, y, count)
         elif run:
             at_edge = (
-                self._permuted
+                self._past_the_apron
                 if self.format.padded and run.stride == 1 and self._permutes
                 else self._gathered
             )
@@ -94,11 +96,13 @@ class Reader(Memory):
             planes.append([b.join(words) for words in zip(*parts, strict=True)])
         return planes
 
-    def _either(self, condition: Value, usual: Callable[[], Words], rare: Callable[[], Words]) -> Words:
+    def _either(
+        self, condition: Value, usual: Callable[[], Words], rare: Callable[[], Words], *, likely: bool = True
+    ) -> Words:
         b, zero = self.b, constant("i32", 0, self.lanes)
         with b.block() as done:
             with b.block(then=done) as otherwise:
-                b.leave_unless(condition, otherwise, likely=True)
+                b.leave_unless(condition, otherwise, likely=likely)
                 shape = usual()
                 variables = [
                     [[b.variable(b.spread(word, zero.lanes)) for word in p] for p in t] for t in shape
@@ -115,47 +119,69 @@ class Reader(Memory):
 
     def _windowed(self, x: Value, y: Value, count: int) -> Words:
         """When an image is stretched, all lanes read from one short run: load that, and permute it."""
-        b = self.b
+        b, size = self.b, 2 * self.lanes
         if not self._permutes:
             return self._gathered(x, y, count)
-        first, last = (b.clamp(b.add(x, i), self.last_x) for i in (0, count - 1))
-        start = self._window(first)
-        furthest = b.binary("or", b.binary("sub", first, start), b.binary("sub", last, start))
-        fits = b.binary(
-            "and", b.reduce("and", b.binary("icmp ult", furthest, self.lanes)), b.binary("icmp sge", start, 0)
-        )
-        return self._either(
-            fits, lambda: self._permuted(x, y, count, own_windows=False), lambda: self._gathered(x, y, count)
-        )
+        columns = [b.clamp(b.add(x, i), self.last_x) for i in range(count)]
+        start = b.lane(columns[0], 0)
+        if not self.format.padded:
+            start = b.intrinsic("smin", start, b.add(self.width, -size - self.format.clipped))
+        places = [b.binary("sub", column, start) for column in columns]
+        fits = b.reduce("and", b.binary("icmp ult", b.binary("or", places[0], places[-1]), size))
 
-    def _window(self, columns: Value) -> Value:
-        b, start = self.b, self.b.lane(columns, 0)
-        return (
-            start
-            if self.format.padded
-            else b.intrinsic("smin", start, b.add(self.width, -self.lanes - self.format.clipped))
-        )
-
-    def _permuted(self, x: Value, y: Value, count: int, *, own_windows: bool = True) -> Words:
-        """One register at a time. In each, every lane's texel must lie in the window."""
-        b, size = self.b, self.target.lanes
-        permute = "llvm.x86.avx512.permvar.si.512" if size == 16 else "llvm.x86.avx2.permd"
-
-        def piece(x: Value, i: int) -> list[list[Value]]:
-            column = b.clamp(b.add(x, i), self.last_x)
-            start = self._window(b.clamp(b.add(x, i * own_windows), self.last_x))
-            at = b.binary("sub", column, start)
+        def permuted() -> Words:
+            halves = list(zip(self._run(start, y), self._run(b.add(start, self.lanes), y), strict=True))
             return [
-                [b.call(permute, "i32", size, word, at) for word in plane]
-                for plane in self._run(start, y, lanes=size)
+                [[self._permute(at, *pair) for pair in zip(*plane, strict=True)] for plane in halves]
+                for at in places
             ]
 
-        parts = [b.shuffle([x], part) for part in self.registers()]
-        pieces = ([piece(part, i) for part in parts] for i in range(count))
+        usable = b.binary("and", fits, b.binary("icmp sge", start, 0))
+        return self._either(usable, permuted, lambda: self._gathered(x, y, count))
+
+    def _past_the_apron(self, x: Value, y: Value, count: int) -> Words:
+        """Side by side in a buffer, a register at a time: clamping keeps each within one run."""
+        b, size = self.b, self.target.lanes
+
+        def piece(x: Value) -> list[list[Value]]:
+            column = b.clamp(x, self.last_x)
+            start = b.lane(column, 0)
+            at = b.binary("sub", column, start)
+            return [
+                [self._permute(at, word, word) for word in plane] for plane in self._run(start, y, lanes=size)
+            ]
+
+        pieces = ([piece(b.add(b.shuffle([x], part), i)) for part in self.registers()] for i in range(count))
         return [
             [[b.join(words) for words in zip(*plane, strict=True)] for plane in zip(*each, strict=True)]
             for each in pieces
         ]
+
+    def _permute(self, places: Value, low: Value, high: Value) -> Value:
+        """For each lane, the word at its place in two registers."""
+        b = self.b
+        if places.lanes == 16:
+            return b.call("llvm.x86.avx512.vpermi2var.d.512", "i32", 16, low, places, high)
+        low, high = (b.call("llvm.x86.avx2.permd", "i32", 8, each, places) for each in (low, high))
+        return b.select(b.binary("icmp sgt", places, 7), high, low)
+
+    def keep_in_registers(self) -> None:
+        """Call once, ahead of the loops, for a table: if it is short, permuting then replaces gathering."""
+        b, size = self.b, self.lanes
+        if self._permutes and self._short is None and self.texel_bytes == 16:
+            starts = (b.intrinsic("smin", sequence(range(at, at + size)), self.last_x) for at in (0, size))
+            copies = b.scratch(32 * size)
+            self._short = b.binary("icmp sle", self.width, 2 * size), copies
+            with b.when(self._short[0]):
+                for half, entries in enumerate(starts):
+                    for channel in range(4):
+                        (words,) = Gather(self, b.add(b.mul(entries, 16), 4 * channel), 4, None).load()
+                        b.store(words[0], b.offset(copies, 4 * size * (2 * channel + half)))
+
+    def _from_registers(self, entries: Value, copies: Value) -> Words:
+        b, size = self.b, self.lanes
+        halves = [b.load("i32", size, b.offset(copies, 4 * size * index)) for index in range(8)]
+        return [[[self._permute(entries, *halves[2 * channel : 2 * channel + 2]) for channel in range(4)]]]
 
     def _gathered(self, x: Value, y: Value, count: int) -> Words:
         return self._scattered(x, y, count, None)()
@@ -163,7 +189,19 @@ class Reader(Memory):
     def scattered(self, x: Value, y: Value, count: int, stages: Stages) -> Callable[[], list[Value]]:
         """As `read`, in two steps: this works out the addresses, and its result loads, in a later stage."""
         load = self._scattered(x, self.row(y), count, stages)
-        return lambda: [each for texel in load() for each in self._decoded(texel)]
+        entries = self.b.clamp(x, self.last_x)
+
+        def channels() -> list[Value]:
+            stages.current()
+            if short := self._short:
+                words = self._either(
+                    short[0], lambda: self._from_registers(stages.get(entries), short[1]), load, likely=False
+                )
+            else:
+                words = load()
+            return [each for texel in words for each in self._decoded(texel)]
+
+        return channels
 
     def _scattered(self, x: Value, y: Value, count: int, stages: Stages | None) -> Callable[[], Words]:
         b, size = self.b, self.texel_bytes

@@ -35,7 +35,6 @@ from shadeloom.lang import (
 )
 from shadeloom.lang.averaging import average
 from shadeloom.lang.blending import crossfade
-from shadeloom.lang.zooming import read_zoomed
 from shadeloom.params.declare import param
 
 _CENTER: Any = param(default=None, slider=(0, 1920), doc="in pixels; by default, the middle of the frame")
@@ -65,7 +64,7 @@ class ChromaticAberration(Effect):
 
 
 def _split(source: Image, pixel: Pixel, move: Vec2) -> Vec4:
-    red, green, blue = read_zoomed(source, pixel.xy - move), source.here, read_zoomed(source, pixel.xy + move)
+    red, green, blue = source.at(pixel.xy - move), source.here, source.at(pixel.xy + move)
     rgb = vec3(red.r, green.g, blue.b)
     if not source.has_alpha:
         return vec4(rgb, 1)
@@ -139,8 +138,6 @@ def _zoomed(source: Image, center: Vec2, taps: Int, stops: Float) -> Image:
 
     def shade(pixel: Pixel) -> Vec4:
         offset = pixel.xy - center
-        return average(
-            taps, source.here, lambda tap: read_zoomed(source, center + offset * exp2(stops * tap))
-        )
+        return average(taps, source.here, lambda tap: source.at(center + offset * exp2(stops * tap)))
 
     return image(shade, source.size)

@@ -89,6 +89,15 @@ def test_a_layer_is_a_live_sampler():
     assert drawn[5, 8, 0] > 0.99 and drawn[5, 8, 3] > 0.5 and not drawn[12:].any()
 
 
+def test_feedback_is_the_shaders_last_result():
+    effect = fx.Glsl(
+        written("result = read(frame, uv) + read(iChannel1, uv) / 2.0;"), iChannel1=sl.Feedback()
+    )
+    effect.warm_up(FRAME / 255)
+    for gain in (1, 1.5, 1.75):
+        assert_close(effect.apply(FRAME / 255), FRAME / 255 * gain, 0.01)
+
+
 def test_filters():
     steps = np.array([[0, 255]], np.uint8)
     effect = fx.Glsl(
@@ -121,6 +130,14 @@ def test_alpha_discard_and_outputs():
         assert fx.Glsl(source).apply(FRAME)[0, 0].tolist() == [255, 0, 255, 255]
 
 
+def test_what_shadertoy_has_from_webgl():
+    head = "struct Pair { float a, b; };\nfloat total;\nfloat twice(float x) { return x + x; }"
+    body = """vec2 sum, step = unpackHalf2x16(0x40003c00u);
+        for (float i, unused; i++ < 3.;) sum += step, total += twice(i);
+        result = vec4(sum, total, HW_PERFORMANCE);"""
+    assert fx.Glsl(written(body, head)).apply(BLANK)[0, 0].tolist() == [3, 6, 12, 1]
+
+
 def test_it_is_one_pass_and_needs_gl():
     assert "1 pass, 0 buffers" in fx.Glsl(written()).explain()
     with pytest.raises(sl.Error, match="cpu back end cannot"):
@@ -148,6 +165,24 @@ def test_on_the_hosts_textures():
             assert effect.apply(texture, texture).read() == expected[::-1].tobytes(), dialect
         assert context.error == "GL_NO_ERROR"
     """)
+
+
+def test_on_a_window(display):
+    program = """
+        import numpy as np
+        import shadeloom as sl
+        from support import noise, windows
+        from support.dialects import DIALECTS, written
+
+        windows.open_pygame((40, 30), core=True)
+        frame = noise(30, 40, 3)
+        for dialect in DIALECTS:
+            sl.Chain().apply(frame, sl.Screen())
+            source = written("result = read(frame, xy / vec2(40.0, 30.0)).gbra;", dialect=dialect)
+            sl.fx.Glsl(source).apply(sl.Screen(), sl.Screen())
+            assert (windows.read_window((40, 30)) == frame[..., [1, 2, 0]]).all(), dialect
+    """
+    run_python(program, display)
 
 
 def test_otters_shader(samples, tmp_path):

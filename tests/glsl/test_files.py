@@ -1,4 +1,5 @@
 import io
+import pickle
 
 import numpy as np
 import pytest
@@ -113,7 +114,9 @@ def test_reloading(tmp_path, caplog):
     look, frozen = fx.Vignette(0) | effect, fx.Glsl(tmp_path / "a.frag", reload=False)
     assert drawn(look) == 1
     write(tmp_path, {"b": "#define VALUE 2"})
+    assert not hasattr(frozen, "anything")
     assert (drawn(look), drawn(frozen), effect.error) == (2, 1, None)
+    assert drawn(pickle.loads(pickle.dumps(look))) == 2
 
     for broken, message in [("#define VALUE 3\noops", "oops"), ('#include "c"', "no 'c'")]:
         caplog.clear()

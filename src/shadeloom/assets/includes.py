@@ -13,6 +13,7 @@ from shadeloom.formats.glsl import Line, ShaderText, code_lines
 MAX_TEXT = 2_000_000
 MAX_INCLUDES = 1000
 MAX_DEPTH = 32
+MAX_UNIFORMS = 1024
 
 Find = Callable[[str], Entry | None]
 
@@ -25,7 +26,10 @@ def with_includes(text: str, title: str, name: str, find: Find) -> ShaderText:
     """`name` is the text's place on the search path, and `title` is what messages call it."""
     lines = tuple(_Includer(find).lines(text, title, (name,), None, certain=True))
     images = re.findall(r"^// @image (\w+) (.+)", text, re.M)
-    return ShaderText(title, lines, tuple((sampler, file.strip()) for sampler, file in images))
+    shader = ShaderText(title, lines, tuple((sampler, file.strip()) for sampler, file in images))
+    if len(shader.uniforms) > MAX_UNIFORMS:
+        raise BadFileError(f"{quoted(title)} has more than {MAX_UNIFORMS:,} uniforms; put them in arrays")
+    return shader
 
 
 class _Includer:

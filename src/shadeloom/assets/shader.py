@@ -92,6 +92,9 @@ class Shader:
             return inside(name, self._asset(source).name.rpartition("/")[0])
         return (self._folder if is_source(source) else (self._folder / source).parent) / inside(name)
 
+    def __getstate__(self) -> dict[str, object]:
+        return vars(self) | {"_good": {}, "_broken": {}}  # another process has another driver
+
     def _read(self) -> Stages:
         self._watch = Watch()
         return tuple(map(self._stage, self._sources))

@@ -5,7 +5,7 @@ from typing import Annotated, Literal
 
 import typer
 
-from shadeloom.cli.options import ForceOption, LookText
+from shadeloom.cli.options import EffectsOption, ForceOption, LookText, look_with
 from shadeloom.cli.terminal import printable
 
 
@@ -16,10 +16,10 @@ def export(
         Literal["shadertoy", "330"], typer.Option(help="Shadertoy's mainImage, or plain GLSL 330.")
     ] = "shadertoy",
     force: ForceOption = False,
+    effects: EffectsOption = None,
 ) -> None:
     """Write a look of one pass as a standalone fragment shader."""
-    from shadeloom.looks.files import look_from
     from shadeloom.runtime.export import export_glsl
 
-    for file in export_glsl(look_from(look), out, target=target, overwrite=force):
+    for file in export_glsl(look_with(look, effects), out, target=target, overwrite=force):
         print(f"wrote {printable(str(file))}")

@@ -12,7 +12,7 @@ from shadeloom.errors import Error
 from shadeloom.formats.files import bad_line, quoted
 
 PRECISION = r"(?:(?:lowp|mediump|highp)\s+)?"
-_NUMBER = r"[-+]?(?:\d+\.?\d*|\.\d+)(?:[eE][-+]?\d+)?"
+_NUMBER = r"[-+]?(?:\d+(?:\.\d*)?|\.\d+)(?:[eE][-+]?\d+)?"
 _LONGEST_QUOTE = 200
 
 
@@ -38,31 +38,27 @@ class Line(NamedTuple):
 
 def code_lines(text: str, file: str, included_at: Line | None = None) -> Iterator[Line]:
     """The lines that hold code, without comments, and with each continued line joined to the next."""
-    code, first, in_comment = "", 0, 0
     # Code that was copied from a web page is full of no-break spaces.
-    lines = re.split(r"\r\n|\r|\n", re.sub(r"[^\S\r\n\t ]|[\u200b\ufeff]", " ", text))
-    for number, line in enumerate([*lines, ""], 1):
-        if "\0" in line:
-            raise bad_line(file, number, "this is not UTF-8 text; save the file as UTF-8")
-        first = first if code.strip() else number
-        rest = line
-        while rest:
-            if in_comment:
-                _, closed, rest = rest.partition("*/")
-                in_comment = 0 if closed else in_comment
-            elif opening := re.search(r"/[/*]", rest):
-                code += rest[: opening.start()] + " "
-                in_comment, rest = (number, rest[opening.end() :]) if opening[0] == "/*" else (0, "")
-            else:
-                code, rest = code + rest, ""
-        if code.endswith("\\"):
-            code = code[:-1]
-        elif not (in_comment and code.lstrip().startswith("#")):
-            if code.strip():
-                yield Line(code.rstrip(), file, first, lines[first - 1], included_at)
-            code = ""
-    if in_comment:
-        raise bad_line(file, in_comment, "this comment never ends; close it with */")
+    text = re.sub(r"[^\S\n\t ]|[\u200b\ufeff]", " ", re.sub(r"\r\n?", "\n", text))
+    if "\0" in text:
+        raise bad_line(
+            file, text.count("\n", 0, text.index("\0")) + 1, "this is not UTF-8 text; save it as UTF-8"
+        )
+    written, parts, number, first = text.split("\n"), list[str](), 1, 1
+    for piece in re.findall(r"//(?:\\\n|[^\n])*|/\*.*?(?:\*/|\Z)|\\\n|\n|.[^/\\\n]*", text + "\n\n", re.S):
+        is_comment = piece.startswith(("//", "/*"))
+        if piece.startswith("/*") and not piece[2:].endswith("*/"):
+            raise bad_line(file, number, "this comment never ends; close it with */")
+        if parts and (
+            piece == "\n" or (is_comment and "\n" in piece and not parts[0].lstrip().startswith("#"))
+        ):
+            yield Line("".join(parts).rstrip(), file, first, written[first - 1], included_at)
+            parts = []
+        elif parts and piece != "\\\n":
+            parts.append(" " if is_comment else piece)
+        elif not is_comment and piece.strip("\\\n\t "):
+            parts, first = [piece], number
+        number += piece.count("\n")
 
 
 @dataclass(frozen=True)
@@ -144,7 +140,7 @@ class ShaderText:
         for statement in re.findall(r"([^;{}]*)[;{}]", self.statements + ";"):
             if not (start := re.match(rf"{opening}\s*(\[[^\]]*\])?", statement)):
                 continue
-            for part in _between_commas(statement[start.end() :]):
+            for part in between_commas(statement[start.end() :]):
                 if variable := re.fullmatch(r"(\w+)\s*(\[[^\]]*\])?\s*(?:=(.*))?", part.strip(), re.S):
                     name, brackets = variable[1], variable[2] or start[2]
                     length = re.fullmatch(r"\[\s*(\d{1,9})\s*\]", brackets or "[0]")
@@ -162,7 +158,8 @@ def _either(a: Declaration, b: Declaration) -> Declaration:
     )
 
 
-def _between_commas(text: str) -> Iterator[str]:
+def between_commas(text: str) -> Iterator[str]:
+    """The parts of a list. A comma inside brackets does not count."""
     depth = start = 0
     for mark in re.finditer(r"[(),]", text):
         depth += {"(": 1, ")": -1, ",": 0}[mark[0]]

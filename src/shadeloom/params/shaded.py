@@ -24,7 +24,7 @@ def _as_asset(parameter: Parameter) -> Parameter:
 
 
 class Shaded(Parameterized):
-    """One of its declared parameters is of `ShaderKind`, and another is `assets`."""
+    """One of its declared parameters is of `ShaderKind`, and two others are `assets` and `reload`."""
 
     def _literals(self) -> dict[str, Any]:
         values, names = vars(self), [*type(self).parameters, *sorted(self._glsl_names())]
@@ -102,7 +102,7 @@ class Shaded(Parameterized):
             Edits.count += 1
 
     def _parameter(self, name: str) -> Parameter:
-        if name not in self.parameters and self._source_name() in self._held:
+        if name not in self.parameters and self._source_name() in self._held and vars(self)["reload"]:
             self._shader.refresh()
         self._follow_text()
         root, *members = name.split("__")

@@ -16,6 +16,7 @@ from shadeloom.assets.shader import Shader, is_asset_name, is_source
 from shadeloom.data.color import parse_color
 from shadeloom.errors import BadTypeError, BadValueError
 from shadeloom.formats.glsl import Declaration
+from shadeloom.params.feedback import Feedback
 from shadeloom.params.kinds import Feed, Held, ImageKind, Kind, Numbers
 from shadeloom.params.sources import Fixed
 
@@ -138,7 +139,7 @@ def _plain(value: Any) -> Any:
 
 @dataclass(frozen=True)
 class SamplerKind(ImageKind):
-    """An image, read as stored. With assets, a name is looked up in them."""
+    """An image, read as stored, or a `Feedback`. With assets, a name is looked up in them."""
 
     data: bool = True
     options = ("assets",)
@@ -146,4 +147,11 @@ class SamplerKind(ImageKind):
     def accept(self, value: Any, role: str, **options: Any) -> Held:
         if is_asset_name(value, options.get("assets")):
             return Held(value, sources=(Fixed(options["assets"].image(value, raw=True)),))
+        if isinstance(value, Feedback):
+            return value._kind.accept(value, role)._replace(variant="feedback")
         return super().accept(value, role)
+
+    def trace(self, held: Held, feed: Feed) -> Any:
+        if isinstance(held.value, Feedback):
+            return Feedback._kind.trace(held, feed)
+        return super().trace(held, feed)

@@ -1,8 +1,8 @@
 """A full-screen shader of any dialect as a whole program."""
 
-import re
 from functools import lru_cache
 
+from shadeloom.backends.gl.foreign import webgl
 from shadeloom.backends.gl.foreign.description import Defines
 from shadeloom.backends.gl.foreign.diagnostics import Code
 from shadeloom.backends.gl.foreign.legacy import as_core, fragment_output, renamed
@@ -40,8 +40,7 @@ def fullscreen(text: ShaderText, dialect: Dialect, defines: Defines, out: PixelF
     inputs = text.declared("in|varying")
     setup, call = [], "sl_main();"
     if dialect == "shadertoy":
-        # WebGL starts the colour at zero, and short shaders rely on that.
-        body = [_with_inout(line) for line in body]
+        body = webgl.directives(text) + webgl.starting_at_zero(body)
         color, call = (
             "sl_drawn",
             "vec4 sl_drawn = vec4(0.0, 0.0, 0.0, 1.0);\nmainImage(sl_drawn, vec2(gl_FragCoord));",
@@ -74,10 +73,6 @@ def fullscreen(text: ShaderText, dialect: Dialect, defines: Defines, out: PixelF
     )
     fragment = as_core(text, "fragment", defines, before, after, body)
     return Code(text.name, [Line(line, text=line) for line in vertex.split("\n")], fragment)
-
-
-def _with_inout(line: Line) -> Line:
-    return line._replace(code=re.sub(r"(\bmainImage\s*\(\s*)out\b", r"\1inout", line.code))
 
 
 def _varying(varying: Declaration, dialect: Dialect) -> str | None:

@@ -133,6 +133,7 @@ class Binder(ExitStack):
         copy = sheet.framebuffer.glo
         hosted.bind_framebuffer(self.device, Gl.READ_FRAMEBUFFER, hosted.Place(texture, None))
         gl.BindFramebuffer(Gl.DRAW_FRAMEBUFFER, copy)
+        gl.Disable(Gl.SCISSOR_TEST)
         top, bottom = (height, 0) if turn else (0, height)
         gl.BlitFramebuffer(0, 0, width, height, 0, top, width, bottom, Gl.COLOR_BUFFER_BIT, Gl.NEAREST)
         hosted.let_go(self.device)

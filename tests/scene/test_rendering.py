@@ -250,3 +250,61 @@ def test_draws_on_a_window_with_the_hosts_textures_and_outlines(display):
         assert abs(found - expected.astype(int)).max() <= 1
     """
     run_python(program, display)
+
+
+@pytest.mark.parametrize("alpha", [1.0, 0.5])
+def test_materials_that_differ_in_numbers_share_a_draw_and_stay_live(alpha):
+    rng, world, image = (
+        np.random.default_rng(0),
+        alone(WALL, flat("black"), sc.DirectionalLight()),
+        noise(8, 8, 3),
+    )
+    balls = []
+    for x, y in np.ndindex(3, 3):
+        material = sc.Unified(diffuse=image, color=(*rng.random(3), alpha), shininess=rng.uniform(2, 50))
+        balls.append(world.add(BALL, material, position=(x - 1, y - 1, 0.5), scale=0.3))
+    assert len(Drawing(world, world.objects, [], Shot.of(FRONT, (8, 8), 0)).draws()) == 2
+    balls[4].material.color = (0.0, 1.0, 0.0, alpha)
+    together, apart = floats(world)[..., :3], 0
+    for shown in balls:
+        for ball in balls:
+            ball.visible = ball is shown
+        apart += floats(world)[..., :3]
+    assert_close(together, apart, 0.05)
+
+
+def test_many_materials_keep_time_exact():
+    class Pulse(sc.Material):
+        speed: float
+
+        def shade(self, fragment):
+            return sl.lang.vec4(sl.lang.fract(fragment.time * self.speed))
+
+    world = sc.Scene()
+    for index in range(9):
+        world.add(WALL, Pulse(1 + index), position=(0, 0, -index))
+    assert floats(world, time=1.8e9 + 0.25)[9, 9, 0] == 0.25
+
+
+def test_maps_are_packed_into_fewer_textures_without_a_change(monkeypatch):
+    from shadeloom.backends.gl.meshes.shaders import shaders
+    from shadeloom.scene import packing
+
+    maps = {
+        name: noise(64, 64, 3, seed)[..., ::-1]
+        for seed, name in enumerate(["diffuse", "glow", "specular", "normal"])
+    }
+    world = alone(BALL, sc.Unified(**maps), sc.DirectionalLight())
+
+    def reads():
+        graph = (
+            Drawing(world, world.objects, world.lights, Shot.of(FRONT, (8, 8), 0)).draws()[0].shading.graph
+        )
+        return shaders(graph, varyings=30, relay=False).fragment.count("texture(")
+
+    floats(world)
+    maps["glow"][:32] = 0
+    packed = reads(), floats(world)
+    monkeypatch.setattr(packing, "alike", lambda images: tuple(range(len(images))))
+    assert (packed[0], reads()) == (3, 4)
+    assert_close(packed[1], floats(world), 0.01)

@@ -24,6 +24,7 @@ from shadeloom.scene.material import Material as Material
 from shadeloom.scene.mesh import Mesh as Mesh
 from shadeloom.scene.objects import Object as Object
 from shadeloom.scene.setting import Fog as Fog
+from shadeloom.scene.shader_material import ShaderMaterial as ShaderMaterial
 from shadeloom.scene.stages import Fragment as Fragment
 from shadeloom.scene.stages import Vertex as Vertex
 from shadeloom.scene.surface import Finish as Finish

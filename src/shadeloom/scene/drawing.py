@@ -2,33 +2,29 @@
 
 from __future__ import annotations
 
-from collections import defaultdict
 from collections.abc import Iterator, Sequence
-from itertools import groupby
 from typing import Any, NamedTuple
 
 import numpy as np
 
 from shadeloom import backends
-from shadeloom.backends.gl.meshes.draws import Canvas, Draw, GraphShading, Sampled, TextShading
+from shadeloom.backends.gl.meshes.draws import Canvas, Draw, GraphShading, Sampled, TextShading, view_of
 from shadeloom.errors import BackendError
 from shadeloom.frames.view import View
-from shadeloom.params.parameterized import Edits, Parameterized
 from shadeloom.params.sources import table_view
-from shadeloom.runtime.binding import Binding
 from shadeloom.runtime.program import compiling
-from shadeloom.scene import light_choice, tracing
+from shadeloom.scene import light_choice, packing, tracing
+from shadeloom.scene.batches import Batch, ordered
 from shadeloom.scene.camera import Camera
-from shadeloom.scene.geometry import Array, unit
+from shadeloom.scene.geometry import Array
 from shadeloom.scene.lights import Light
-from shadeloom.scene.material import DrawState, GlslMaterial, Material
+from shadeloom.scene.material import DrawState, GlslMaterial
 from shadeloom.scene.mesh import Mesh
 from shadeloom.scene.objects import Object, Placements
 from shadeloom.scene.setting import Setting
-from shadeloom.scene.surface import Surface
-from shadeloom.scene.textures import sampled
+from shadeloom.scene.values import kin, values
 
-_PLAIN = Surface()
+_FEWEST_MERGED = 8  # fewer materials than this are cheaper as uniforms, in a draw each
 
 
 class Shot(NamedTuple):
@@ -43,33 +39,6 @@ class Shot(NamedTuple):
     @staticmethod
     def of(camera: Camera, size: tuple[int, int], time: float) -> Shot:
         return Shot(camera.view(), camera.projection(size[0] / size[1]), tuple(camera.position), size, time)
-
-
-class _Batch(NamedTuple):
-    mesh: Mesh
-    faces: range
-    material: Material
-    members: Array  # indices of objects, in the order of drawing
-
-
-class _Values(NamedTuple):
-    """The parameters of a material or a setting on this frame."""
-
-    numbers: list[float]
-    images: list[Sampled | View]
-    programs: dict[Any, Any]  # shared by all of its structure
-
-    @staticmethod
-    def of(thing: Parameterized, time: float) -> _Values:
-        binding = vars(thing).get("_binding")
-        if binding is None or binding.edits != Edits.count:
-            binding = vars(thing)["_binding"] = Binding(thing)
-        held = [store[name] for store, name in binding.numeric]
-        numbers = [n for each in held for n in (each.numbers_at(time) if each.numbers_at else each.numbers)]
-        every = (sampled(source, time) for store, name in binding.sourced for source in store[name].sources)
-        return _Values(
-            numbers, [each.view if each.view.format.padded else each for each in every], binding.programs
-        )
 
 
 class Drawing:
@@ -87,77 +56,53 @@ class Drawing:
         self.placed = Placements(objects)
         self.to_clip = shot.projection @ shot.view
         self.choice = light_choice.choose(lights, self.placed.spheres, setting.max_lights)
-        self._shared = _Values.of(setting, shot.time)
-        self._values: dict[int, _Values] = {}
+        self._shared = values(setting, shot.time)
 
     def draws(self, *, translucent: bool = True) -> list[Draw]:
-        batches = self._ordered(translucent)
+        batches = [
+            each
+            for each in ordered(self.objects, self.placed, self.to_clip)
+            if translucent or not each.blended
+        ]
         if not batches:
             return []
-        tables = [table_view(self._records(np.concatenate([each.members for each in batches])))]
-        tables.append(table_view(self.choice.table))
-        draws, first = [], 0
-        for batch in batches:
-            material, members = batch.material, batch.members
-            blended = self.output == "color" and material._alpha_mode() == "blend"
-            style = blended, material.double_sided, bool(self.placed.mirrored[members[0]])
+        parted = [part for batch in batches for part in self._parted(batch)]
+        records = self._records(np.concatenate([batch.members for batch, _ in parted]))
+        tables, draws, first = [table_view(records), table_view(self.choice.table)], [], 0
+        for batch, varied in parted:
+            mesh, faces, material, members = batch
+            style = (
+                self.output == "color" and batch.blended,
+                material.double_sided,
+                bool(self.placed.mirrored[members[0]]),
+            )
             if isinstance(material, GlslMaterial) and self.output == "color":
-                texts = (self._text(batch.mesh, material, index) for index in members)
-                draws += [Draw(batch.mesh, batch.faces, 1, text, *style) for text in texts]
+                draws += [
+                    Draw(mesh, faces, 1, self._text(mesh, material, index), *style) for index in members
+                ]
             else:
                 draws.append(
-                    Draw(batch.mesh, batch.faces, len(members), self._graph(batch, first, tables), *style)
+                    Draw(mesh, faces, len(members), self._graph(batch, first, tables, varied), *style)
                 )
             first += len(members)
         return draws
 
-    def _batches(self) -> Iterator[_Batch]:
-        groups = defaultdict(list)
-        for index, (each, mirrored) in enumerate(
-            zip(self.objects, self.placed.mirrored.tolist(), strict=True)
-        ):
-            if each.visible:
-                groups[id(each._mesh), id(each._material), mirrored].append(index)
-        seen = self._in_view()
-        for indices in groups.values():
-            one, members = self.objects[indices[0]], np.array(indices)
-            for number, part in enumerate(one.mesh.parts):
-                material = one.material or part.material or _PLAIN
-                moves = type(material).vertex is not Material.vertex or isinstance(material, GlslMaterial)
-                shown = members if moves else members[seen[members]]
-                if type(material).refine is Material.refine:
-                    yield _Batch(one.mesh, part.faces, material, shown)
-                    continue
-                refined = defaultdict(list)
-                for index in shown:
-                    refined[material.refine(one.mesh, self.placed.matrix(index))].append(index)
-                for mesh, some in refined.items():
-                    yield _Batch(mesh, mesh.parts[number].faces, material, np.array(some))
+    def _parted(self, batch: Batch) -> Iterator[tuple[Batch, Array | None]]:
+        """Batches that are one draw each, with their instances' own numbers if their materials differ."""
+        materials = batch.materials(self.objects)
+        count = len(set(map(id, materials)))
+        if count == 1:
+            yield batch._replace(material=materials[0]), None
+        elif count >= _FEWEST_MERGED and self._can_vary(batch):
+            numbers = np.array([kin(each).numbers for each in materials], np.float32)
+            yield batch, np.pad(numbers, ((0, 0), (0, -numbers.shape[1] % 4)))
+        else:
+            yield from ((each, None) for each in batch.by_material(self.objects))
 
-    def _in_view(self) -> Array:
-        sides = self.to_clip[3] + np.concatenate([self.to_clip[:2], -self.to_clip[:2]])
-        centers, radii = self.placed.spheres[:, :3], self.placed.spheres[:, 3:]
-        inside = np.einsum("ok,sk->os", centers - self.shot.eye, unit(sides[:, :3]))
-        return np.asarray((inside >= -radii).all(1))
-
-    def _ordered(self, translucent: bool) -> list[_Batch]:
-        """Opaque things from the front, so that what they hide is not shaded; then the rest from the back."""
-        solid, clear = [], []
-        depths = np.einsum("ok,k->o", self.placed.spheres[:, :3], self.to_clip[3, :3])
-        for batch in self._batches():
-            if batch.material._alpha_mode() != "blend" and len(batch.members):
-                solid.append(batch._replace(members=batch.members[np.argsort(depths[batch.members])]))
-            elif translucent and len(batch.members):
-                places = self.placed.matrices[batch.members] @ (*batch.mesh.middle_of(batch.faces), 1)
-                far = (places @ self.to_clip[3, :3]).tolist()
-                clear += [(-depth, index, batch) for depth, index in zip(far, batch.members, strict=True)]
-        solid.sort(key=lambda batch: depths[batch.members[0]])
-        clear.sort(key=lambda each: each[0])
-        # A two-sided shape takes two passes, which another instance must not come between.
-        for _, group in groupby(clear, lambda each: (id(each[2]), each[2].material.double_sided and each[1])):
-            run = list(group)
-            solid.append(run[0][2]._replace(members=np.array([index for _, index, _ in run])))
-        return solid
+    def _can_vary(self, batch: Batch) -> bool:
+        """Not if it moves with time, which only the host has the precision for."""
+        unread = table_view(self.choice.table)
+        return not self._traced(batch, 0, [unread] * 2, None)[0].uses_time
 
     def _records(self, members: Array) -> Array:
         placed, indices = self.placed, self.choice.indices[members]
@@ -168,25 +113,36 @@ class Drawing:
         records.reshape(len(members), -1)[:, 4 * tracing.RECORD_HEAD :][:, : indices.shape[1]] = indices
         return records
 
-    def _graph(self, batch: _Batch, first: int, tables: list[View]) -> GraphShading:
-        mesh, material, shot, shared = batch.mesh, batch.material, self.shot, self._shared
-        own = self._values.get(id(material)) or _Values.of(material, shot.time)
-        self._values[id(material)] = own
+    def _graph(self, batch: Batch, first: int, tables: list[View], varied: Array | None) -> GraphShading:
+        traced, numbers, images = self._traced(batch, first, tables, varied)
+        sizes = (side for image in images for side in view_of(image).size)
+        uniforms = traced.evaluate([self.shot.time, *self.shot.size, *numbers, *sizes])[0]
+        if traced.packs:
+            images, packs = packing.with_packs(images, traced.packs)
+            vars(batch.material).setdefault("_packs", {})[self.output] = packs
+        return GraphShading(traced.graph, uniforms, images)
+
+    def _traced(
+        self, batch: Batch, first: int, tables: list[View], varied: Array | None
+    ) -> tuple[tracing.Traced, list[float], list[Sampled | View]]:
+        material, shared, own = batch.material, self._shared, values(batch.material, self.shot.time)
         indices = self.choice.indices[batch.members]
         same_lights = len(indices) == 1 or bool((indices == indices[0]).all())
-        numbers = [*self.to_clip.ravel().tolist(), *shot.eye, 1.0, *mesh.bounds, first]
+        numbers = [*self.to_clip.ravel().tolist(), *self.shot.eye, 1.0, *batch.mesh.bounds, first]
         if same_lights:
             numbers += self.choice.table[indices[0]].ravel().tolist()
         numbers += shared.numbers + own.numbers
-        images = [*tables, *shared.images, *own.images]
-        views = [image if isinstance(image, View) else image.view for image in images]
+        own_table = tables[0] if varied is None else table_view(varied.reshape(-1, 4))
+        images = [*tables, own_table, *shared.images, *own.images]
         variant = tracing.Variant(
             self.output,
             "opaque" if isinstance(material, GlslMaterial) else material._alpha_mode(),
             self.choice.slots,
             same_lights,
-            mesh.colors is not None,
-            tuple(view.format for view in views),
+            0 if varied is None else varied.shape[1] // 4,
+            batch.mesh.colors is not None,
+            tuple(view_of(image).format for image in images),
+            packing.alike(images),
         )
         key = variant, id(shared.programs)
         if key not in own.programs:
@@ -195,11 +151,7 @@ class Drawing:
                     tracing.trace(material, self.setting, variant, len(numbers)),
                     shared.programs,
                 )
-        traced: tracing.Traced = own.programs[key][0]
-        sizes = (side for view in views for side in view.size)
-        return GraphShading(
-            traced.graph, traced.evaluate([shot.time, *shot.size, *numbers, *sizes])[0], images
-        )
+        return own.programs[key][0], numbers, images
 
     def _text(self, mesh: Mesh, material: GlslMaterial, index: int) -> TextShading:
         shot, setting = self.shot, self.setting

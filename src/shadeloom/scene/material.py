@@ -2,12 +2,13 @@
 
 from __future__ import annotations
 
-from typing import TYPE_CHECKING, Literal, NamedTuple
+from typing import TYPE_CHECKING, Any, Literal, NamedTuple
 
 from shadeloom.backends.gl.meshes.draws import Sampled, TextShading
 from shadeloom.errors import BadTypeError
 from shadeloom.lang import Vec3, Vec4, vec3
 from shadeloom.params.declare import param
+from shadeloom.params.kinds import Held
 from shadeloom.params.parameterized import Parameterized
 from shadeloom.scene.geometry import Array
 from shadeloom.scene.lights import Light
@@ -40,6 +41,13 @@ class Material(Parameterized):
     def refine(self, mesh: Mesh, model: Array) -> Mesh:
         """The mesh to draw for an object with this 4x4 matrix. It is asked on each frame, so keep it."""
         return mesh
+
+    def _hold(self, name: str, held: Held) -> None:
+        super()._hold(name, held)
+        vars(self).pop("_kin", None)
+
+    def __getstate__(self) -> dict[str, Any]:
+        return {key: value for key, value in super().__getstate__().items() if key not in ("_kin", "_packs")}
 
     def _is_translucent(self) -> bool:
         return False

@@ -11,7 +11,7 @@ import numpy as np
 
 from shadeloom import lang
 from shadeloom.backends.gl.meshes.draws import Sampled
-from shadeloom.errors import BadValueError
+from shadeloom.errors import BadTypeError, BadValueError
 from shadeloom.formats.pixels import to_floats, to_rgba, white
 from shadeloom.frames.view import View
 from shadeloom.lang.materials import Packing
@@ -35,7 +35,10 @@ class _Traits(NamedTuple):
 def _source(image: Any, role: str, *, raw: bool) -> Source:
     if isinstance(image, Fixed):
         return image
-    return ImageKind(data=raw).accept(image, role).sources[0]
+    source, *others = ImageKind(data=raw).accept(image, role).sources
+    if others:
+        raise BadTypeError(f"a {type(image).__name__} is not a texture; draw it into an array, and give that")
+    return source
 
 
 def _traits(source: Source) -> _Traits:

@@ -21,6 +21,7 @@ from shadeloom.runtime.tracing import LiveFeed, _users_line
 from shadeloom.scene.light_choice import ENTRIES, Slots
 from shadeloom.scene.lighting import incoming
 from shadeloom.scene.material import Material
+from shadeloom.scene.packing import Packs, packed
 from shadeloom.scene.setting import Setting
 from shadeloom.scene.stages import Fragment, Vertex
 
@@ -39,25 +40,40 @@ class Variant(NamedTuple):
     alpha_mode: str
     slots: Slots
     shared_lights: bool  # all instances take the same ones, which are then uniforms
+    own_entries: (
+        int  # how many Vec4s hold each instance's own numbers for the material; 0 if they are uniforms
+    )
     has_colors: bool
     formats: tuple[PixelFormat, ...]
+    alike: tuple[int, ...]
 
 
 class Traced(NamedTuple):
     graph: Graph
     evaluate: HostFunction
+    packs: Packs
+    uses_time: bool
 
 
 def record_length(slots: Slots) -> int:
     return RECORD_HEAD + -(-(slots.directional + slots.local) // 4)
 
 
+class _Feed(LiveFeed):
+    own: Iterator[Float] | None = None  # once set, numbers come from here
+
+    def number(self, value: float) -> Any:
+        if self.own is None:
+            return super().number(value)
+        return lang.to_int(next(self.own)) if isinstance(value, int) else next(self.own)
+
+
 class _Inputs:
     """The numbers of a draw, in the order in which `drawing` supplies them."""
 
     def __init__(self, material: Material, setting: Setting, variant: Variant, numbers: int) -> None:
-        self._feed = feed = LiveFeed(numbers, variant.formats, normalized=True)
-        instances, lights = (feed.table(cast(Any, None)) for _ in range(2))
+        self._feed = feed = _Feed(numbers, variant.formats, normalized=True)
+        instances, lights, own = (feed.table(cast(Any, None)) for _ in range(3))
         self.to_clip = list(self._vectors(4))
         self.eye, self.bounds = self._vectors(2)
         first = (feed.number(0) + lang.to_int(Float(INSTANCE))) * record_length(variant.slots)
@@ -68,7 +84,11 @@ class _Inputs:
         else:
             indices = [lang.to_int(each) for entry in self.record[RECORD_HEAD:] for each in entry][:count]
             self.lights = [[lights[index * ENTRIES + entry] for entry in range(ENTRIES)] for index in indices]
-        self.setting, self.material = setting._traced(feed), material._traced(feed)
+        self.setting = setting._traced(feed)
+        if entries := variant.own_entries:
+            start = lang.to_int(Float(INSTANCE)) * entries
+            feed.own = (number for entry in range(entries) for number in own[start + entry])
+        self.material = material._traced(feed)
         for name, value in vars(self.material).items():
             if isinstance(value, lang.Image):  # declared as an effect's images are
                 vars(self.material)[name] = Sampler(value)
@@ -189,8 +209,14 @@ def trace(material: Material, setting: Setting, variant: Variant, numbers: int) 
     else:
         color = vec4(inputs.record[4].w if variant.output == "id" else fragment.depth)
     position = [dot(row, vec4(vertex.position, 1)).nodes[0] for row in inputs.to_clip]
-    nodes, uniforms = _without_uniforms([*position, *color.nodes, discard])
-    return Traced(Graph(nodes[:4], nodes[4:8], nodes[8], variant.formats), host_function(uniforms))
+    roots, packs = packed([*position, *color.nodes, discard], variant.alike)
+    nodes, uniforms = _without_uniforms(roots)
+    return Traced(
+        Graph(nodes[:4], nodes[4:8], nodes[8], variant.formats),
+        host_function(uniforms),
+        packs,
+        lang.TIME.nodes[0] in walk(roots),
+    )
 
 
 def _without_uniforms(roots: Sequence[Node]) -> tuple[tuple[Node, ...], list[Node]]:

@@ -45,6 +45,10 @@ class Sampled(NamedTuple):
     cube: bool = False  # six square faces, one below another
 
 
+def view_of(image: Sampled | View) -> View:
+    return image if isinstance(image, View) else image.view
+
+
 class Graph(NamedTuple):
     """Both stages of a material. Each PARAM is a place in a draw's uniforms, and each INPUT in its images."""
 

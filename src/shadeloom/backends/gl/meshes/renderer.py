@@ -12,7 +12,7 @@ from numpy.typing import ArrayLike
 
 from shadeloom.backends.gl import contexts, transfer
 from shadeloom.backends.gl.device import Device
-from shadeloom.backends.gl.meshes.draws import Canvas, Draw, Graph, Sampled, TextShading
+from shadeloom.backends.gl.meshes.draws import Canvas, Draw, Graph, Sampled, TextShading, view_of
 from shadeloom.backends.gl.meshes.resources import Buffers, Mipmapped, Shared, Target, Targets
 from shadeloom.backends.gl.meshes.shaders import shaders
 from shadeloom.backends.gl.raw import Gl
@@ -128,7 +128,7 @@ class _Frame:
         if id(shading.graph) not in self.linked:
             self.linked = {id(shading.graph): link(self.device, shading.graph)}
         code, program = self.linked[id(shading.graph)]
-        views = (image if isinstance(image, View) else image.view for image in shading.images)
+        views = map(view_of, shading.images)
         set_uniform(program, "floats", [shading.uniforms[index] for index in code.floats], np.float32)
         set_uniform(program, "ints", [shading.uniforms[index] for index in code.ints], np.int32)
         set_uniform(program, "last", [side - 1 for view in views for side in view.size], np.int32)

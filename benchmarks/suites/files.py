@@ -132,7 +132,7 @@ def one_image():
 
 
 def tenfold():
-    make_clip("long.mp4", 10 * FRAMES)
+    run("ffmpeg", "-v", "error", "-stream_loop", 9, "-i", "in.mp4", "-c", "copy", "long.mp4")
     make_photos("many", 10 * PHOTOS)
     fast = ["out.mp4", VIDEO_LOOK, "--codec-option", "preset=ultrafast"]
     pairs = {

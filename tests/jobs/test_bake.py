@@ -65,6 +65,7 @@ def test_an_identity_is_laid_out_as_other_programs_do(samples, name, options):
     [
         (fx.Blur(), "Blur reads other pixels"),
         (fx.Displace(noise(2, 2)), "Displace reads other pixels"),
+        (fx.Outline(), "Outline reads other pixels"),
         (fx.Vignette(), "Vignette depends on where"),
         (fx.GradientMap("fire", mask=noise(2, 2)), "GradientMap depends on where"),
         (fx.Trails(), "Trails remembers"),

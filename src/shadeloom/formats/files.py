@@ -70,6 +70,8 @@ def read_lines(path: StrPath, *, limit: int) -> Iterator[tuple[int, str]]:
 
 def _within(path: StrPath, limit: int) -> Path:
     file = as_path(path)
+    if file.is_char_device() or file.is_block_device():  # it has no size to check, and may never end
+        raise BadFileError(f"{quoted(path)} is a device; give the name of a file")
     if (size := file.stat().st_size) > limit:
         raise BadFileError(
             f"{quoted(path)} has {size:,} bytes, and the limit for its format is {limit:,}; "

@@ -95,8 +95,12 @@ def _obstacle(effect: Effect, *, may_move: bool) -> str | None:
     held = [store[name] for store, name in binding.numeric]
     formats = [each.view(0.0).format for store, name in binding.sourced for each in store[name].sources]
     count = sum(len(each.numbers) for each in held)
-    result = tracing.trace(
-        effect, tracing.LiveFeed(count, [packed_format("float32", 3), *formats], normalized=True)
+    # Some effects read their neighbours only where there is alpha; a LUT itself is for opaque colours.
+    result, opaque = (
+        tracing.trace(
+            effect, tracing.LiveFeed(count, [packed_format("float32", n), *formats], normalized=True)
+        )
+        for n in (4, 3)
     )
 
     def is_frame(node: Node) -> bool:
@@ -115,7 +119,7 @@ def _obstacle(effect: Effect, *, may_move: bool) -> str | None:
         reads_a_map = node.op is Op.HERE and node.args[0].op is Op.INPUT and not is_frame(node.args[0])
         if reads_a_map or node.op in (Op.X, Op.Y, Op.SPLAT):
             return "depends on where a pixel is" + only_colors
-    if result.args[5] is not const(1.0):
+    if opaque.args[5] is not const(1.0):
         return "changes transparency" + only_colors
     if not may_move and (TIME.nodes[0] in nodes or any(each.numbers_at for each in held)):
         return "changes with time; pick a moment with --time or time="

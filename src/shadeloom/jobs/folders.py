@@ -8,7 +8,7 @@ from collections import Counter
 from collections.abc import Callable, Sequence
 from pathlib import Path
 
-from shadeloom.errors import BadValueError, Error, FileAccessError, MissingFileError, suggest
+from shadeloom.errors import BadValueError, Error, MissingFileError, suggest
 from shadeloom.formats.files import StrPath, accessing, as_path, quoted
 from shadeloom.formats.images import READ_EXTENSIONS, WRITTEN_EXTENSIONS
 from shadeloom.formats.sequences import sequence_of
@@ -150,8 +150,7 @@ def run_all(
             with accessing(targets[file].parent, "write"):
                 targets[file].parent.mkdir(parents=True, exist_ok=True)
             work(file, targets[file], advance)
-        except (Error, MemoryError) as error:
-            failure = error if isinstance(error, Error) else FileAccessError("there is not enough memory")
+        except Error as failure:
             named = quoted(file) in str(failure)
             # A new error, since the old one's traceback holds the file's pixels.
             failures[file] = type(failure)(str(failure) if named else f"{quoted(file)}: {failure}")

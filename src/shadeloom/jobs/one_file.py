@@ -6,7 +6,7 @@ from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass, replace
 
 from shadeloom.effect import Backend, Effect
-from shadeloom.errors import BadValueError
+from shadeloom.errors import BadFileError, BadValueError
 from shadeloom.formats.files import StrPath, quoted
 from shadeloom.formats.frame import Frame
 from shadeloom.formats.images import load_image
@@ -31,6 +31,12 @@ class Job:
     fps: float | None
 
     def run(self, source: StrPath, target: Target, progress: Progress) -> None:
+        try:
+            self._run(source, target, progress)
+        except MemoryError:
+            raise BadFileError(f"{quoted(source)} needs more memory than is free; scale it down") from None
+
+    def _run(self, source: StrPath, target: Target, progress: Progress) -> None:
         clip = Clip(source, start=self.start, end=self.end, duration=self.duration, fps=self.fps)
         look = copy.deepcopy(self.look) if self.look.has_state else self.look  # no file sees another's frames
 

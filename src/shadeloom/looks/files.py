@@ -106,8 +106,6 @@ class _Store:
         return self._beside(with_paths(parameter.kind, literal, self._relative), parameter.role)
 
     def _relative(self, text: str) -> str:
-        if not os.path.lexists(text):  # the name of an asset
-            return text
         path = Path(text).parent.resolve() / Path(text).name
         with contextlib.suppress(ValueError):  # on another drive
             path = Path(os.path.relpath(path, self.folder))

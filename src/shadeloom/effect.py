@@ -18,6 +18,7 @@ from shadeloom.params.text import same
 from shadeloom.runtime import apply as applying
 from shadeloom.runtime import tracing
 from shadeloom.runtime.explain import explain
+from shadeloom.runtime.preview import preview
 
 Backend = Literal["auto", "cpu", "gl"]
 _Frame = TypeVar("_Frame")
@@ -145,6 +146,10 @@ class Effect(Parameterized):
     def explain(self, frame: object = None, *, backend: Backend = "auto", code: bool = False) -> str:
         """The back end, passes and buffers for a frame (1080p RGBA by default), and the code if asked."""
         return explain(self, frame, backend, code)
+
+    def _repr_png_(self) -> bytes | None:
+        """For notebooks: a test card, before and after."""
+        return preview(self)
 
     @property
     def has_state(self) -> bool:

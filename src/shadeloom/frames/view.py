@@ -40,7 +40,9 @@ class PixelFormat:
         return _interned, tuple(vars(self).values())
 
 
-_interned = cache(PixelFormat)
+@cache
+def _interned(*fields: Any) -> PixelFormat:
+    return PixelFormat(*fields)
 
 
 def pixel_format(

@@ -29,9 +29,7 @@ def known_effects(*, installed: bool = False) -> dict[str, type[Effect]]:
 
     if installed:
         _load_installed()
-    built_in = {
-        n: each for n, each in vars(fx).items() if isinstance(each, type) and issubclass(each, Effect)
-    }
+    built_in = {name: getattr(fx, name) for name in dir(fx) if name[0].isupper()}
     return {cls.__name__: cls for cls in family(Effect) if not cls.__name__.startswith("_")} | built_in
 
 

@@ -10,6 +10,7 @@ _IMAGE = ImageKind(data=False)
 
 class EffectOrImageKind(Kind):
     name = "effect or image"
+    takes_paths = True
 
     def accept(self, value: Any, role: str, **options: Any) -> Held:
         own = getattr(value, "_kind", None)

@@ -6,6 +6,7 @@ from typing import Any
 import numpy as np
 
 from shadeloom import lang
+from shadeloom.data.keys import Keys
 from shadeloom.errors import BadValueError
 from shadeloom.frames.arrays import Array
 from shadeloom.frames.view import View
@@ -48,4 +49,5 @@ class _Source:
     options: dict[str, Any]
 
     def view(self, time: float) -> View:
-        return records_view(self.kind.records(self.value, time, **self.options))
+        options = {k: v.numbers_at(time) if isinstance(v, Keys) else v for k, v in self.options.items()}
+        return records_view(self.kind.records(self.value, time, **options))

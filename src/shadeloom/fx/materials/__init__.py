@@ -1,5 +1,1 @@
 """Flat materials."""
-
-from shadeloom.fx.materials.lava import Lava
-
-__all__ = ["Lava"]

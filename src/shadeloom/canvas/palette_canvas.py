@@ -19,6 +19,7 @@ from shadeloom.data.shapes import Codes
 from shadeloom.errors import BackendError, BadValueError
 from shadeloom.formats.files import StrPath
 from shadeloom.formats.indexed import save_indexed_png
+from shadeloom.formats.previews import png_bytes
 from shadeloom.frames.arrays import MAX_SIDE
 
 if TYPE_CHECKING:
@@ -174,6 +175,9 @@ class PaletteCanvas(Drawing):
         kept = np.bincount(pixels.ravel(), minlength=len(entries)) > 0
         kept[: self._colors] = True
         save_indexed_png((np.cumsum(kept) - 1)[pixels], entries[kept], path, overwrite=overwrite)
+
+    def _repr_png_(self) -> bytes:
+        return png_bytes(self.render())
 
     def __repr__(self) -> str:
         width, height = self._size

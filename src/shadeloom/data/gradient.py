@@ -27,6 +27,7 @@ from shadeloom.formats.pixels import (
     to_rgba,
     with_channels,
 )
+from shadeloom.formats.previews import png_bytes, ramps
 
 if TYPE_CHECKING:
     from PIL.Image import Image
@@ -71,6 +72,9 @@ class Gradient:
 
     def __hash__(self) -> int:
         return hash((self._texels + 0.0).tobytes())  # adding zero turns -0.0 into the 0.0 that it equals
+
+    def _repr_png_(self) -> bytes:
+        return png_bytes(ramps(self._texels))
 
     def __repr__(self) -> str:
         if self._source is None:

@@ -15,6 +15,7 @@ from shadeloom.errors import BadTypeError, BadValueError
 from shadeloom.formats.files import StrPath, as_path
 from shadeloom.formats.palettes import MAX_COLORS, colors_in_image, read_palette
 from shadeloom.formats.pixels import Pixels, array_from_pil, is_pil_image
+from shadeloom.formats.previews import png_bytes, swatches
 
 if TYPE_CHECKING:
     from PIL.Image import Image
@@ -74,6 +75,9 @@ class Palette:
 
     def __hash__(self) -> int:
         return hash(self._colors.tobytes())
+
+    def _repr_png_(self) -> bytes:
+        return png_bytes(swatches(self._colors))
 
     def __repr__(self) -> str:
         return f"Palette({self.source!r})"

@@ -1,0 +1,1 @@
+"""The window of `shadeloom play`. Only `ui` needs imgui-bundle, or a display."""

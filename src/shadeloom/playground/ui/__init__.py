@@ -1,0 +1,1 @@
+"""The playground's widgets, drawn by Dear ImGui."""

@@ -15,7 +15,7 @@ from tests.support.fixed_function import SOURCES, Article
 SIZE = 1280, 720
 
 
-def spheres(distance):
+def spheres(places):
     """24 spheres of 5,112 triangles, with four maps, under 8 point lights."""
     maps = {name: smooth(512, 512, seed=seed) for seed, name in enumerate(["diffuse", "glow", "specular"])}
     maps["glow"] //= 8
@@ -24,17 +24,19 @@ def spheres(distance):
     maps["normal"] = smooth(512, 512, seed=3) // 4 + 96
     world, mesh, material = sc.Scene(), sc.Mesh.sphere(segments=72), sc.Unified(**maps, shininess=32)
     rng = np.random.default_rng(0)
-    for index in range(24):
-        world.add(
-            mesh, material, position=(index % 6 * 1.9 - 4.75, index // 6 * 1.6 - 2.4, -distance - index % 3)
-        )
+    for place in places:
+        world.add(mesh, material, position=place)
     for _ in range(8):
         world.add(sc.PointLight(rng.uniform((-6, -4, -4), (6, 4, 0)), tuple(rng.uniform(0.05, 0.3, 3))))
     return world, maps
 
 
-def against_the_article(title, distance, goal):
-    (world, maps), camera = spheres(distance), sc.Camera((0, 0, 0), target=(0, 0, -1))
+def wall(distance):
+    return [(i % 6 * 1.9 - 4.75, i // 6 * 1.6 - 2.4, -distance - i % 3) for i in range(24)]
+
+
+def against_the_article(title, places, goal):
+    (world, maps), camera = spheres(places), sc.Camera((0, 0, 0), target=(0, 0, -1))
     placed = Placements(world.objects)
     models = [placed.matrix(index) for index in range(24)]
     lights = [((*light.position, 1), light.color, light.radius) for light in world.lights]
@@ -80,8 +82,10 @@ def many_objects(materials):
 
 def main():
     if SOURCES.is_dir():
-        against_the_article("24 spheres", 7, 2.5)
-        against_the_article("24 distant spheres", 14, None)
+        against_the_article("24 spheres side by side", wall(7), 2.5)
+        heap = np.random.default_rng(0).uniform((-3, -2, -10), (3, 2, -5), (24, 3))
+        against_the_article("24 spheres that overlap", heap, 2.5)
+        against_the_article("24 distant spheres", wall(14), None)
     else:
         print(f"24 spheres: skipped, since the article's shaders are not in {SOURCES}")
     for materials in (1, 16, 1000):

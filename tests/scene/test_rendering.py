@@ -308,3 +308,25 @@ def test_maps_are_packed_into_fewer_textures_without_a_change(monkeypatch):
     monkeypatch.setattr(packing, "alike", lambda images: tuple(range(len(images))))
     assert (packed[0], reads()) == (3, 4)
     assert_close(packed[1], floats(world), 0.01)
+
+
+def test_keyframes_move_lights_cameras_and_materials():
+    def picture(value, **options):
+        light = sc.PointLight(value((0, 0, 3), (4, 0, 3)), value((1.0, 0, 0), (0, 0, 1.0)))
+        world = alone(BALL, sc.Unified(shininess=value(2, 30)), light)
+        return floats(world, sc.Camera(fov=value(30, 60)), **options)
+
+    keyed = picture(lambda a, b: sl.Keys({0: a, 2: b}), time=2)
+    np.testing.assert_array_equal(keyed, picture(lambda a, b: b))
+
+
+def test_a_mesh_of_many_triangles_is_drawn_whole():
+    world, dense = sc.Scene(), sc.Mesh.plane(2, 150)
+    for x in (-1, 1):
+        world.add(
+            dense,
+            world.objects[0].material if x > 0 else flat("white"),
+            position=(x, 0, 0),
+            rotation=(90, 0, 0),
+        )
+    assert world.render(sc.Camera((0, 0, 2)), (200, 100))[..., 0].all()

@@ -84,4 +84,4 @@ class Materials:
 
 
 def _encoded(linear: Any) -> tuple[float, ...]:
-    return tuple(srgb.encode(np.array(linear, float)).tolist())
+    return tuple(srgb.encode(np.array(linear, float)).round(9).tolist())

@@ -112,6 +112,7 @@ def _look(material: Any, kind: str) -> Look | None:
 
     settings: dict[str, Any] = {
         "base_color": (*(numbers("kd", 1.0 if has_file else 0.8) * 3)[:3], numbers("d", 1)[0]),
+        "double_sided": True,  # these formats do not say, and a scan is often open
         "emissive": tuple((numbers("ke", 0) * 3)[:3]),
         "roughness": (2 / (max(numbers("ns", 30)[0], 0) + 2)) ** 0.25,  # from a Blinn-Phong exponent
     }

@@ -16,7 +16,7 @@ from shadeloom.scene.objects import Object, Placements
 from shadeloom.scene.surface import Surface
 from shadeloom.scene.values import kin
 
-_PLAIN = Surface()
+_PLAIN = Surface(base_color=(0.8, 0.8, 0.8), double_sided=True)
 
 
 class Batch(NamedTuple):

@@ -22,7 +22,7 @@ from shadeloom.scene.material import DrawState, GlslMaterial
 from shadeloom.scene.mesh import Mesh
 from shadeloom.scene.objects import Object, Placements
 from shadeloom.scene.setting import Setting
-from shadeloom.scene.values import kin, values
+from shadeloom.scene.values import frozen_at, kin, values
 
 _FEWEST_MERGED = 8  # fewer materials than this are cheaper as uniforms, in a draw each
 
@@ -38,6 +38,7 @@ class Shot(NamedTuple):
 
     @staticmethod
     def of(camera: Camera, size: tuple[int, int], time: float) -> Shot:
+        camera = frozen_at(camera, time)
         return Shot(camera.view(), camera.projection(size[0] / size[1]), tuple(camera.position), size, time)
 
 
@@ -55,6 +56,7 @@ class Drawing:
         self.setting, self.objects, self.shot, self.output = setting, objects, shot, output
         self.placed = Placements(objects)
         self.to_clip = shot.projection @ shot.view
+        lights = [frozen_at(light, shot.time) for light in lights]
         self.choice = light_choice.choose(lights, self.placed.spheres, setting.max_lights)
         self._shared = values(setting, shot.time)
 
@@ -157,7 +159,8 @@ class Drawing:
         shot, setting = self.shot, self.setting
         lights = tuple(filter(None, (self.choice.lights[each] for each in self.choice.indices[index])))
         matrices = self.placed.matrix(index), shot.view, shot.projection
-        ambient, fog = setting._held["ambient"].numbers, setting.fog if material.fog else None
+        ambient = setting._held["ambient"].at(shot.time)
+        fog = frozen_at(setting.fog, shot.time) if setting.fog and material.fog else None
         return material.glsl(DrawState(mesh, *matrices, lights, ambient, fog, shot.time, shot.size))
 
 

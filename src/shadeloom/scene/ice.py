@@ -101,7 +101,7 @@ class Ice(Surface):
             return mesh
         # Both are rounded, so that a turning object or a moving slider seldom needs another mesh.
         down = np.rint(geometry.unit(-np.linalg.pinv(model[:3, :3])[:, 1]) * 2)
-        steps = 2 ** (np.ceil(np.log2(self.icicle_density * _EDGES_PER_ICICLE) * 2) / 2)
+        steps = 2 ** (np.ceil(np.log2(self._held["icicle_density"].numbers[0] * _EDGES_PER_ICICLE) * 2) / 2)
         kept, key = _refined.setdefault(mesh, {}), (*down.tolist(), float(steps))
         if key not in kept:
             if len(kept) == _KEPT_PER_MESH:

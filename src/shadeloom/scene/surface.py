@@ -56,12 +56,12 @@ class Finish(NamedTuple):
 class Surface(Material):
     """Give it colours and maps, or subclass it and override `surface` and `vertex`."""
 
-    base_color: Color = param(default=(0.8, 0.8, 0.8), kw_only=True, doc="the colour, times its map")
+    base_color: Color = param(default="white", kw_only=True, doc="the colour, times its map")
     roughness: float = param(default=0.5, slider=(0, 1), kw_only=True, doc="0 is a mirror and 1 is matt")
     metallic: float = param(default=0.0, slider=(0, 1), kw_only=True, doc="1 for bare metal")
     normal: DataTexture = param(default=None, kw_only=True, doc="a tangent-space normal map, green up")
     normal_strength: float = param(default=1.0, slider=(0, 2), kw_only=True, doc="multiplies its slopes")
-    emissive: Color = param(default="black", kw_only=True, doc="light of its own, times its map")
+    emissive: Color = param(default=None, kw_only=True, doc="light of its own, times its map")
     emissive_strength: float = param(default=1.0, slider=(0, 10), kw_only=True, doc="multiplies that light")
     subsurface: Color = param(default=None, kw_only=True, doc="the colour of light that passes through")
     base_color_map: ColorTexture = param(default=None, kw_only=True, doc="multiplies the base colour")
@@ -89,13 +89,13 @@ class Surface(Material):
         if normals := cast(Sampler | None, self.normal):
             slopes = vec3(self.normal_strength, self.normal_strength, 1)
             normal = fragment.from_tangent_space(normals.normal(fragment.uv_for(normals)) * slopes)
-        glow = to_linear(cast(Vec4, self.emissive).rgb) * self.emissive_strength
+        glow = vec3(self.emissive_map is not None) if self.emissive is None else cast(Vec4, self.emissive).rgb
         return Finish(
             base_color=to_linear(tint.rgb) * to_linear(texel.rgb) * to_linear(fragment.color.rgb),
             roughness=packed.g * self.roughness,
             metallic=packed.b * self.metallic,
             normal=normal,
-            emissive=glow * to_linear(read(self.emissive_map).rgb),
+            emissive=to_linear(glow) * self.emissive_strength * to_linear(read(self.emissive_map).rgb),
             subsurface=0.0 if self.subsurface is None else to_linear(cast(Vec4, self.subsurface).rgb),
             occlusion=mix(1, read(self.occlusion_map).r, self.occlusion_strength),
             alpha=tint.a * texel.a * fragment.color.a,

@@ -2,7 +2,8 @@
 
 from __future__ import annotations
 
-from typing import Any, NamedTuple
+import copy
+from typing import Any, NamedTuple, TypeVar
 
 from shadeloom.backends.gl.meshes.draws import Sampled
 from shadeloom.frames.view import View
@@ -10,6 +11,8 @@ from shadeloom.params.parameterized import Edits, Parameterized
 from shadeloom.runtime.binding import Binding
 from shadeloom.scene.material import GlslMaterial, Material
 from shadeloom.scene.textures import sampled
+
+_Thing = TypeVar("_Thing", bound=Parameterized)
 
 
 class Values(NamedTuple):
@@ -27,6 +30,16 @@ def values(thing: Parameterized, time: float) -> Values:
     return Values(
         numbers, [each.view if each.view.format.padded else each for each in every], binding.programs
     )
+
+
+def frozen_at(thing: _Thing, time: float) -> _Thing:
+    """A light or a camera with each keyframed parameter at its value for this time."""
+    moving = {name: held.numbers_at(time) for name, held in thing._held.items() if held.numbers_at}
+    if moving:
+        thing = copy.copy(thing)
+        for name, numbers in moving.items():
+            thing._assign(name, numbers if len(numbers) > 1 else numbers[0])
+    return thing
 
 
 class Kin(NamedTuple):

@@ -163,7 +163,7 @@ class Scene(Setting):
         draws = Drawing(self, contents.objects, contents.lights, contents.shot).draws()
         contents.hosted = bool(format and format.on_gpu) or any(map(_reads_gpu, draws))
 
-        *rgb, alpha = self._held["background"].numbers
+        *rgb, alpha = self._held["background"].at(time)
         deep = format is not None and format.dtype != "uint8"
         exact = look is None and alpha == 1 and not any(draw.blended for draw in draws)
         canvas = Canvas(size, 4, "float32" if deep else "uint8" if exact else "float16", int(samples))

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from ctypes import c_float
 from typing import Any
 
@@ -23,6 +23,8 @@ from shadeloom.frames.view import View
 
 _DEPTH_TEST, _CULL_FACE, _SEAMLESS_CUBES = 0x0B71, 0x0B44, 0x884F
 _FRONT, _BACK, _CLOCKWISE, _ANTICLOCKWISE, _DEPTH, _LESS_OR_EQUAL = 0x404, 0x405, 0x900, 0x901, 0x1801, 0x203
+# Mesa's software renderer does vertices on one thread, while the others wait for a flush to start on pixels.
+_PORTION = 16_000
 _MOST_UNITS = 16  # all that GL 3.3 promises
 
 
@@ -57,6 +59,7 @@ def link(device: Device, graph: Graph) -> tuple[Shaders, moderngl.Program]:
 class _Frame:
     def __init__(self, device: Device, shared: Shared, lend: transfer.Lend) -> None:
         self.device, self.shared, self.lend = device, shared, lend
+        self.portion, self.waiting = _PORTION if device.is_software else 2**31, 0
         self.textures: dict[int, int] = {}
         self.linked: dict[int, tuple[Shaders, moderngl.Program]] = {}
 
@@ -138,7 +141,8 @@ class _Frame:
     def _draw(self, draw: Draw) -> None:
         device, gl = self.device, self.device.gl
         buffers: Buffers = device.kept(draw.geometry, lambda: Buffers(device.context, draw.geometry))
-        array = buffers.vertex_array(draw.geometry, self._program(draw))
+        program = self._program(draw)
+        array = buffers.vertex_array(draw.geometry, program)
         (gl.Enable if draw.blended else gl.Disable)(Gl.BLEND)
         (gl.Disable if draw.double_sided and not draw.blended else gl.Enable)(_CULL_FACE)
         gl.DepthMask(not draw.blended)
@@ -146,7 +150,21 @@ class _Frame:
         # The far side of a see-through shape goes first.
         for culled in (_FRONT, _BACK) if draw.double_sided and draw.blended else (_BACK,):
             gl.CullFace(culled)
-            array.render(moderngl.TRIANGLES, 3 * len(draw.faces), 3 * draw.faces.start, draw.instances)
+            for instances, faces in _portions(draw, self.portion):
+                set_uniform(program, "first_instance", [instances.start], np.int32)
+                array.render(moderngl.TRIANGLES, 3 * len(faces), 3 * faces.start, len(instances))
+                self.waiting += len(instances) * len(faces)
+                if 2 * self.waiting >= self.portion:
+                    gl.Flush()
+                    self.waiting = 0
+
+
+def _portions(draw: Draw, triangles: int) -> Iterator[tuple[range, range]]:
+    """A draw's instances and faces, in order, with at most so many triangles at a time."""
+    together = max(triangles // len(draw.faces), 1)
+    for first in range(0, draw.instances, together):
+        for start in range(0, len(draw.faces), triangles):
+            yield range(draw.instances)[first:][:together], draw.faces[start:][:triangles]
 
 
 def _key(image: Sampled | View) -> int:

@@ -33,7 +33,7 @@ class _StageWriter(GlslWriter):
         if node.op is not Op.VARYING:
             return super().leaf(node)
         if node is INSTANCE:
-            return "float(gl_InstanceID)"
+            return "float(gl_InstanceID + first_instance)"
         if node is FACING:
             return "(gl_FrontFacing ? 1.0 : -1.0)"
         name, axis = node.attr
@@ -119,6 +119,7 @@ def shaders(graph: Graph, *, varyings: int, relay: bool) -> Shaders:
         fragment.line(f"if ({discard}) discard;")
     fragment.line(f"color = vec4({', '.join(color)});")
     inputs = [f"in vec{ATTRIBUTES[name]} a_{name};" for name in vertex.attributes]
+    inputs.append("uniform int first_instance;")
     return Shaders(
         _text(vertex, [*inputs, *(f"{how} out vec4 {name};" for how, name in links)]),
         _text(fragment, [*(f"{how} in vec4 {name};" for how, name in links), "out vec4 color;"]),

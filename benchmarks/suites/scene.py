@@ -65,7 +65,8 @@ def against_the_article(title, places, goal):
 
 
 def many_objects(materials):
-    rng, world, mesh = np.random.default_rng(0), sc.Scene(), sc.Mesh.cube(0.5)
+    """A whole frame, of single triangles on 16x16 pixels so that the driver has next to nothing to do."""
+    rng, world, mesh = np.random.default_rng(0), sc.Scene(), sc.Mesh(np.eye(3), [(0, 1, 2)])
     kinds = [sc.Unified(color=tuple(rng.uniform(0.3, 1, 3))) for _ in range(materials)]
     for index, position in enumerate(rng.uniform(-20, 20, (1000, 3))):
         world.add(mesh, kinds[index % materials], position=position)
@@ -74,9 +75,9 @@ def many_objects(materials):
     camera, spent = sc.Camera((0, 0, 75)), []
     for _ in range(40):
         start = time.perf_counter()
-        world.render(camera, (16, 16))  # so small that the driver's share is only that of the vertices
+        world.render(camera, (16, 16))
         spent.append((time.perf_counter() - start) * 1000)
-    title = f"1,000 objects, 256 lights, {materials} material{'s' * (materials > 1)}: a whole 16x16 frame"
+    title = f"1,000 objects, 256 lights, {materials} material{'s' * (materials > 1)}: Python for a frame"
     at_most(title, median(spent), 10, "ms")
 
 

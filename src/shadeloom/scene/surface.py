@@ -56,7 +56,7 @@ class Finish(NamedTuple):
 class Surface(Material):
     """Give it colours and maps, or subclass it and override `surface` and `vertex`."""
 
-    base_color: Color = param(default="white", kw_only=True, doc="the colour, times its map")
+    base_color: Color = param(default="#ffffff", kw_only=True, doc="the colour, times its map")
     roughness: float = param(default=0.5, slider=(0, 1), kw_only=True, doc="0 is a mirror and 1 is matt")
     metallic: float = param(default=0.0, slider=(0, 1), kw_only=True, doc="1 for bare metal")
     normal: DataTexture = param(default=None, kw_only=True, doc="a tangent-space normal map, green up")

@@ -103,6 +103,7 @@ def area_touched():
     surface, other, rng = scenery(), scenery(), np.random.default_rng(1)
     idle = fx.Shockwaves() | fx.GradientMap("fire", sl.Layer(SIZE))
     runs = {"copy": partial(other.blit, surface, (0, 0)), "idle": partial(idle.apply, surface, surface)}
+    runs["idle, into another"] = partial(idle.apply, surface, other)
     for count in (10, 100, 1000):
         waves = fx.Shockwaves()
         waves.add(rng.uniform((0, 0), SIZE, (count, 2)), time=-0.1, speed=80, width=12, amplitude=3)
@@ -114,6 +115,7 @@ def area_touched():
         1.5,
         "frame copies",
     )
+    at_most("the same into another Surface", times["idle, into another"] / times["copy"], 1.5, "frame copies")
     print("small waves:", ", ".join(f"{count}: {times[count]:.2f} ms" for count in (10, 100, 1000)))
 
 

@@ -254,3 +254,19 @@ def test_a_users_effect_can_splat(backend):
     np.testing.assert_array_equal(effect.apply(CLEAR, backend=backend), expected)
     shifted = effect | shader(lambda source, pixel: source.texel(pixel.index + (0, 1)))
     np.testing.assert_array_equal(shifted.apply(CLEAR, backend=backend)[:-1], expected[1:])
+
+
+def test_an_idle_look_wakes_when_there_is_something_to_draw(backend):
+    layer, waves, frame = sl.Layer(SIZE), fx.Shockwaves("fire"), noise(50, 90)
+    look = fx.Displace(layer) | waves | fx.GradientMap("ice", layer) | fx.Blur(0)
+    drawn = frame.copy()
+    np.testing.assert_array_equal(look.apply(drawn, drawn, backend=backend), frame)
+    assert_close(look.apply(frame, np.zeros((50, 90, 3)), backend=backend), frame[..., :3] / 255, 1e-4)
+    for wake, rest in (
+        (lambda: layer.disc((9, 9), 9), layer.clear),
+        (lambda: waves.add((9, 9), time=-0.05), waves.clear),
+        (lambda: setattr(look[3], "sigma", 1), lambda: None),
+    ):
+        wake()
+        assert (look.apply(frame, backend=backend) != frame).any()
+        rest()

@@ -6,7 +6,7 @@ from typing import Any
 from shadeloom.compiler.statements import StatementWriter
 from shadeloom.ir import Node, Op, Type, semantics
 
-HostFunction = Callable[[Sequence[float]], tuple[Any, ...]]
+HostFunction = Callable[[Sequence[float]], Any]
 
 
 class _PythonWriter(StatementWriter):

@@ -46,24 +46,28 @@ class Outline(Effect):
 
         squared = lang.squared_distances(start, reach, source.size, None if self.ids is None else identity)
 
-        def shade(pixel: Pixel) -> Vec4:
-            color, own, found = source.here, identity(pixel.index), squared.here.x
-            on_line = lang.floor(found) <= self.width * self.width
+        def lined(pixel: Pixel, found: Float, near: Bool) -> Vec4:
+            color, own = source.here, identity(pixel.index)
             line = self._line(lang.fract(found) if self.side == "outer" else hidden(pixel.index))
             if self.side == "inner":
-                on_line &= own != 0
-                return lang.vec4(lang.mix(color.rgb, line.rgb, lang.where(on_line, line.a, 0)), color.a)
+                return lang.vec4(lang.mix(color.rgb, line.rgb, lang.where(near, line.a, 0)), color.a)
             if self.mask is not None or self.ids is not None:
-                return lang.over(lang.vec4(line.rgb, lang.where(on_line & (found >= 1), line.a, 0)), color)
+                return lang.over(lang.vec4(line.rgb, lang.where(near, line.a, 0)), color)
 
             def at_soft_edge() -> Bool:  # the line goes on under it, or there would be a seam
                 return lang.min(*(identity(pixel.index + step) for step in _AROUND)) == 0
 
             under = lang.branch((own != 0) & (color.a < 1), at_soft_edge, lambda: own == 0)
-            line = lang.vec4(line.rgb, lang.where(on_line & under & (reach > 0), line.a, 0))
-            return lang.shortcut(
-                line.a == 0, lambda: color, lambda: lang.where(line.a > 0, lang.over(color, line), color)
-            )
+            return lang.where(near & under & (reach > 0) & (line.a > 0), lang.over(color, line), color)
+
+        def shade(pixel: Pixel) -> Vec4:
+            found = squared.here.x
+            near = lang.floor(found) <= self.width * abs(self.width)
+            if self.side == "inner":
+                near &= identity(pixel.index) != 0
+            elif self.mask is not None or self.ids is not None:
+                near &= found >= 1
+            return lang.shortcut(~near, lambda: source.here, lambda: lined(pixel, found, near))
 
         return lang.image(shade, source.size)
 

@@ -9,6 +9,7 @@ from typing import Literal
 
 from shadeloom.errors import TraceError, suggest
 from shadeloom.lang import functions as f
+from shadeloom.lang.color import over
 from shadeloom.lang.sampling import weighted_by_alpha
 from shadeloom.lang.types import Float, Scalar, Vec3, Vec4
 
@@ -181,8 +182,7 @@ def blend(backdrop: Vec3, source: Vec3, mode: BlendMode) -> Vec3:
 def composite(backdrop: Vec4, source: Vec4, mode: BlendMode = "normal") -> Vec4:
     """`source` laid over `backdrop`, both with straight alpha."""
     blended = f.mix(blend(backdrop.rgb, source.rgb, mode), source.rgb, 1 - backdrop.a)
-    alpha = backdrop.a + source.a * (1 - backdrop.a)
-    return f.vec4(f.mix(backdrop.rgb, blended, source.a / f.max(alpha, _TINY)), alpha)
+    return over(f.vec4(blended, source.a), backdrop)
 
 
 def crossfade(a: Vec4, b: Vec4, share: Scalar) -> Vec4:

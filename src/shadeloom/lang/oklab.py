@@ -1,13 +1,13 @@
 """OKLab (Björn Ottosson, 2020), in which distance follows how different two colours look.
 
-Its six powers would cost more than searching a palette, so they are Chebyshev fits, good to about 1e-6.
+Its cube roots would cost as much as searching a palette, so they are a fit, good to about 1e-6.
 """
 
 from collections.abc import Sequence
 
 from shadeloom.ir import Op, make
 from shadeloom.lang import functions as f
-from shadeloom.lang.color import by_rows
+from shadeloom.lang.color import by_rows, to_linear
 from shadeloom.lang.types import Float, Int, Scalar, Vec3
 
 LIGHT_TO_CONES = (
@@ -22,29 +22,14 @@ ROOTS_TO_OKLAB = (
 )
 _TO_CONES, _TO_OKLAB = (by_rows(*a, *b, *c) for a, b, c in (LIGHT_TO_CONES, ROOTS_TO_OKLAB))
 
-# x ** 0.8 from 0.3 to 1, and (1 + x) ** (-2 / 3) from -0.1 to 0.1.
-_DECODING = (
-    0.0284622645,
-    1.42451903,
-    -1.23956556,
-    1.91071457,
-    -2.17220214,
-    1.60328442,
-    -0.681375969,
-    0.126163563,
-)
+# (1 + x) ** (-2 / 3) from -0.1 to 0.1.
 _CORRECTION = (0.999999967, -0.666652124, 0.555579632, -0.499384067, 0.453119932)
 
 
 def rgb_to_oklab(color: Vec3) -> Vec3:
     """Lightness, from 0 to 1, and two axes of colour. The colour is first clamped to 0..1."""
-    cones = _TO_CONES * f.vec3(*map(_decoded, f.saturate(color)))
+    cones = _TO_CONES * to_linear(f.saturate(color))
     return _TO_OKLAB * f.vec3(*map(_cube_root, cones))
-
-
-def _decoded(x: Float) -> Float:
-    base = x * (1 / 1.055) + 0.055 / 1.055
-    return f.where(x <= 0.04045, x * (1 / 12.92), base * base * _in_pairs(f.sqrt(base), _DECODING))
 
 
 def _cube_root(x: Float) -> Float:

@@ -14,7 +14,7 @@ from shadeloom.lang.tables import Table
 from shadeloom.lang.types import Float, Int, IVec2, Scalar, Vec3, Vec4
 
 # A grid of cells that holds all of sRGB in OKLab. Only a cell's few candidates need be tried.
-_CELLS, _LOWEST, _CELL = 32, (-0.002, -0.236, -0.313), (0.0314, 0.0161, 0.0161)
+_CELLS, _LOWEST, _CELL = 48, (-0.002, -0.236, -0.313), (0.021, 0.0108, 0.0108)
 
 _A_ROUND = 4  # entries tried in each round of a search
 _WEIGHTS = (0.55, 0.77, 0.34)  # the roots of luma's
@@ -72,7 +72,7 @@ class ColorSet:
                 best = _better(best, index, self._squared_distance(lab, index))
             return shortcut(packed >= 0, lambda: best, among_all)
 
-        worth_a_grid = (size.x * size.y > 4 * _CELLS**3) & (self.length > 12) & (self.length <= 64)
+        worth_a_grid = (size.x * size.y > 3 * _CELLS**3) & (self.length > 12) & (self.length <= 64)
         index, squared = branch(worth_a_grid, among_few, among_all)
         return Match(index, f.sqrt(squared))
 

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 from shadeloom.errors import TraceError
 from shadeloom.ir import Op
-from shadeloom.ir.zero import certainly_zero
+from shadeloom.ir.certainty import certainly_zero
 from shadeloom.lang import functions as f
 from shadeloom.lang import sampling
 from shadeloom.lang.control import shortcut

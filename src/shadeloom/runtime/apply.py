@@ -27,8 +27,9 @@ def apply(look: Any, frame: Any, out: Any = None, *, time: float = 0.0, backend:
     views: list[View] = []
     try:
         program, uniforms, layout, out, target = bind(look, frame, out, time, backend, views, "draw")
-        runner = program.runners.get(target.format) or program.runner(target.format)
-        runner.run(uniforms, layout, views[:-1], target)
+        if layout:
+            runner = program.runners.get(target.format) or program.runner(target.format)
+            runner.run(uniforms, layout, views[:-1], target)
         if deliver := kind_of(out, "out").deliver:
             deliver(out, target)
         return out
@@ -56,7 +57,10 @@ def bind(
     purpose: Literal["draw", "rehearse", "plan"] = "plan",
     stretch: bool = False,
 ) -> tuple[Program, tuple[float, ...], tuple[int, ...], Any, View]:
-    """All but the last drawing of a frame. It fills `views` with the inputs and then the target."""
+    """All but the last drawing of a frame. It fills `views` with the inputs and then the target.
+
+    The layout is empty if nothing is left to draw.
+    """
     binding = look.__dict__.get("_binding")
     if binding is None or binding.edits != Edits.count:
         binding = look.__dict__["_binding"] = Binding(look)
@@ -112,4 +116,10 @@ def bind(
         )
     if program.feedbacks and purpose != "plan":
         feedback.draw(program, feedbacks, views, numbers, rehearse=purpose == "rehearse")
+    elif program.is_idle and purpose == "rehearse" and not in_place:
+        program.copy.runner(target.format).warm_up(*program.copy.evaluate(numbers), views[:-1], target)
+    elif program.is_idle and purpose == "draw" and program.is_idle(numbers)[0][0]:
+        if not in_place:
+            program.copy.runner(target.format).run(*program.copy.evaluate(numbers), views[:-1], target)
+        layout = ()
     return program, uniforms, layout, out, target

@@ -5,12 +5,14 @@ from __future__ import annotations
 import os
 import threading
 from collections.abc import Sequence
+from functools import partial, reduce
 from typing import Any
 
 from shadeloom import backends
 from shadeloom.compiler.host import host_function
 from shadeloom.frames.view import PixelFormat, pixel_format
-from shadeloom.ir import Node, Op, walk
+from shadeloom.ir import Node, Op, const, make, walk
+from shadeloom.ir.certainty import certainly_same
 from shadeloom.runtime import tracing
 
 FEEDBACK_ON_GPU = pixel_format("float32", 4, (0, 1, 2, 3), 4, on_gpu=True)
@@ -62,6 +64,10 @@ class Program(Drawing):
             for slot in feed.kept:
                 feed.formats[slot : slot + 2] = [FEEDBACK_ON_GPU] * 2
         super().__init__(chosen, result, feed.formats)
+        # When the parameters show that a frame will not change, it is only copied, or left where it is.
+        idle = reduce(partial(make, Op.AND), map(certainly_same, result.args[:6], feed.copy.args))
+        self.is_idle = None if idle is const(False) or feed.kept else host_function([idle])
+        self.copy = Drawing(chosen, feed.copy, feed.formats) if self.is_idle else self
         self.extra_sources = feed.extra_sources
         # By the slot of each feedback's last result. The next slot is for its new one.
         self.feedbacks = {slot: Drawing(chosen, node, feed.formats) for slot, node in feed.kept.items()}

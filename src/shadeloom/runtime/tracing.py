@@ -35,6 +35,8 @@ def _parameter(index: int, type: Type) -> Node:
 class LiveFeed:
     """Stands for what each frame supplies: its numbers, and then each image's width and height."""
 
+    copy: Node  # once traced: the image that a look which did nothing would give
+
     def __init__(self, numbers: int, formats: Sequence[PixelFormat], *, normalized: bool) -> None:
         self.formats = list(formats)
         self.extra_sources: list[Source] = []
@@ -101,6 +103,7 @@ def trace(look: Any, feed: LiveFeed, *, stretch: bool = False) -> Node:
     token = _feed.set(feed)
     try:
         frame = feed.image(None, data=False)
+        feed.copy = lang.image(lambda _: frame.here, frame.size).node
         result: lang.Image = feed.effect(look).build(frame)
         return lang.image(lambda _: result.here, lang.OUTPUT_SIZE if stretch else result.size).node
     finally:

@@ -216,7 +216,7 @@ def test_a_large_frame_is_quantized_as_its_parts_are(colors, backend):
     """A large one goes through a grid of candidates."""
     rng = np.random.default_rng(colors)
     frame, palette = (
-        rng.integers(0, 256, (400, 400, 3), np.uint8),
+        rng.integers(0, 256, (600, 600, 3), np.uint8),
         rng.integers(2, 256, (colors, 3), np.uint8),
     )
     frame[:8, 0] = [(r, g, b) for r in (0, 255) for g in (0, 255) for b in (0, 255)]

@@ -74,7 +74,7 @@ def _lanes(roots: list[Node], target: Target) -> int:
     ):
         return target.lanes
     carried = sum(node.op is Op.CARRIED for node in nodes)
-    return target.lanes * (4 if carried <= target.lanes // 8 else 2)
+    return target.lanes * (4 if carried <= target.lanes // 8 else 1)  # more would spill registers
 
 
 def _gathers(node: Node) -> bool:

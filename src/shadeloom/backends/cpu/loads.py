@@ -117,10 +117,10 @@ class Reader(Memory):
     def _permutes(self) -> bool:
         return self.target.has("avx2")
 
-    def _windowed(self, x: Value, y: Value, count: int) -> Words:
-        """When an image is stretched, all lanes read from one short run: load that, and permute it."""
-        b, size = self.b, 2 * self.lanes
-        if not self._permutes:
+    def _windowed(self, x: Value, y: Value, count: int, registers: int = 1) -> Words:
+        """When an image is scaled, all lanes read from one short run: load that, and permute it."""
+        b, size = self.b, registers * self.lanes
+        if not self._permutes or registers > 2 or self.lanes > self.target.lanes:
             return self._gathered(x, y, count)
         columns = [b.clamp(b.add(x, i), self.last_x) for i in range(count)]
         start = b.lane(columns[0], 0)
@@ -130,14 +130,16 @@ class Reader(Memory):
         fits = b.reduce("and", b.binary("icmp ult", b.binary("or", places[0], places[-1]), size))
 
         def permuted() -> Words:
-            halves = list(zip(self._run(start, y), self._run(b.add(start, self.lanes), y), strict=True))
+            planes = list(
+                zip(*(self._run(b.add(start, at), y) for at in range(0, size, self.lanes)), strict=True)
+            )
             return [
-                [[self._permute(at, *pair) for pair in zip(*plane, strict=True)] for plane in halves]
+                [[self._permute(at, *words) for words in zip(*plane, strict=True)] for plane in planes]
                 for at in places
             ]
 
         usable = b.binary("and", fits, b.binary("icmp sge", start, 0))
-        return self._either(usable, permuted, lambda: self._gathered(x, y, count))
+        return self._either(usable, permuted, lambda: self._windowed(x, y, count, registers + 1))
 
     def _past_the_apron(self, x: Value, y: Value, count: int) -> Words:
         """Side by side in a buffer, a register at a time: clamping keeps each within one run."""
@@ -147,9 +149,7 @@ class Reader(Memory):
             column = b.clamp(x, self.last_x)
             start = b.lane(column, 0)
             at = b.binary("sub", column, start)
-            return [
-                [self._permute(at, word, word) for word in plane] for plane in self._run(start, y, lanes=size)
-            ]
+            return [[self._permute(at, word) for word in plane] for plane in self._run(start, y, lanes=size)]
 
         pieces = ([piece(b.add(b.shuffle([x], part), i)) for part in self.registers()] for i in range(count))
         return [
@@ -157,9 +157,9 @@ class Reader(Memory):
             for each in pieces
         ]
 
-    def _permute(self, places: Value, low: Value, high: Value) -> Value:
-        """For each lane, the word at its place in two registers."""
-        b = self.b
+    def _permute(self, places: Value, *registers: Value) -> Value:
+        """For each lane, the word at its place in one or two registers."""
+        b, low, high = self.b, registers[0], registers[-1]
         if places.lanes == 16:
             return b.call("llvm.x86.avx512.vpermi2var.d.512", "i32", 16, low, places, high)
         low, high = (b.call("llvm.x86.avx2.permd", "i32", 8, each, places) for each in (low, high))

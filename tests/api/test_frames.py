@@ -156,3 +156,14 @@ def test_a_warm_frame_allocates_no_pixels(backend):
     peak = tracemalloc.get_traced_memory()[1]
     tracemalloc.stop()
     assert peak < frame.nbytes / 20
+
+
+@pytest.mark.parametrize("size", [(37, 13), (2100, 2100)])  # Pillow keeps the larger in several blocks
+@pytest.mark.parametrize("mode", ["RGB", "RGBA"])
+def test_a_pil_image_in_place(mode, size, backend):
+    image = Image.fromarray(PIXELS).convert(mode).resize(size, Image.Resampling.NEAREST)
+    expected = LOOK.apply(np.asarray(image), backend=backend)
+    np.testing.assert_array_equal(LOOK.apply(image, backend=backend), expected)
+    LOOK.apply(image, out=image, backend=backend)
+    np.testing.assert_array_equal(image, expected)
+    np.testing.assert_array_equal(image.convert("RGBA"), Image.fromarray(expected).convert("RGBA"))

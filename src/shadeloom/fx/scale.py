@@ -17,7 +17,9 @@ class Scale(Effect):
         default="integer", doc="the largest whole multiple, the whole area, or the most that keeps the shape"
     )
     filter: Filter = param(default="nearest", doc="nearest keeps pixel art sharp")
-    background: Color = param(default="black", doc="the colour of the bars")
+    background: Color | None = param(
+        default=None, doc="of the bars; by default black, or clear if the frame has alpha"
+    )
     size: tuple[int, int] | None = param(
         default=None, slider=(16, 4096), limits=(1, 2**15), doc="width and height, in place of those of out"
     )
@@ -28,7 +30,12 @@ class Scale(Effect):
             color = source.at(xy, filter=self.filter)
             if self.fit == "stretch":
                 return color
-            return lang.where(lang.all((xy >= 0) & (xy < source.size)), color, cast(Vec4, self.background))
+            bars = (
+                lang.vec4(0, 0, 0, not source.has_alpha)
+                if self.background is None
+                else cast(Vec4, self.background)
+            )
+            return lang.where(lang.all((xy >= 0) & (xy < source.size)), color, bars)
 
         return lang.image(shade, lang.OUTPUT_SIZE if self.size is None else lang.ivec2(self.size))
 

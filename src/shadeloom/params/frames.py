@@ -3,11 +3,9 @@
 from collections.abc import Callable
 from typing import Any, NamedTuple
 
-import numpy as np
-
 from shadeloom.errors import BadTypeError, BadValueError
 from shadeloom.formats.pixels import array_from_pil
-from shadeloom.frames import arrays, surfaces
+from shadeloom.frames import arrays, pil_images, surfaces
 from shadeloom.frames.view import View
 
 
@@ -15,32 +13,11 @@ class FrameKind(NamedTuple):
     view: Callable[[Any], View]
     writable_view: Callable[[Any], View]
     new_like: Callable[[Any, View, tuple[int, int], int], Any]  # of a size, with 3 or 4 channels
-    deliver: Callable[[Any, View], None] | None = None  # for a kind that is not drawn in place
+    deliver: Callable[[Any, View], None] | None = None  # for a kind that is not always drawn in place
 
 
-_PIL_CHANNELS = {"L": 1, "LA": 2, "RGB": 3, "RGBA": 4}
-
-
-def _pil_draft(image: Any) -> View:
-    if image.mode not in _PIL_CHANNELS:
-        raise BadValueError(f"is a PIL image in mode {image.mode!r}; use one of {', '.join(_PIL_CHANNELS)}")
-    return arrays.view(np.empty((image.height, image.width, _PIL_CHANNELS[image.mode]), np.uint8))
-
-
-def _pil_like(image: Any, source: View, size: tuple[int, int], channels: int) -> Any:
-    from PIL import Image
-
-    result = Image.new("RGBA"[:channels], size, None)
-    kept = ("dpi", "exif", "icc_profile") if image.mode in ("RGB", "RGBA", "P") else ("dpi", "exif")
-    result.info = {key: image.info[key] for key in kept if key in image.info}
-    return result
-
-
-def _pil_deliver(image: Any, draft: View) -> None:
-    image.load()
-    if image.readonly:  # it shares a buffer that is not ours to write; paste() unshares it
-        image.paste(0, (0, 0, 1, 1))
-    image.frombytes(draft.owner)
+def _pil_view(image: Any) -> View:
+    return pil_images.lent_view(image) or arrays.view(array_from_pil(image))
 
 
 def _gl(name: str) -> Callable[..., Any]:
@@ -56,9 +33,7 @@ _GL = FrameKind(_gl("view"), _gl("view"), _gl("new_like"))
 _KINDS = {
     ("numpy", "ndarray"): FrameKind(arrays.view, arrays.writable_view, arrays.new_like),
     ("pygame", "Surface"): FrameKind(surfaces.view, surfaces.writable_view, surfaces.new_like),
-    ("PIL", "Image"): FrameKind(
-        lambda i: arrays.view(array_from_pil(i)), _pil_draft, _pil_like, _pil_deliver
-    ),
+    ("PIL", "Image"): FrameKind(_pil_view, pil_images.writable_view, pil_images.new_like, pil_images.deliver),
     ("moderngl", "Texture"): _GL,
     ("moderngl", "Framebuffer"): _GL,
     ("shadeloom", "Screen"): _GL,

@@ -10,6 +10,7 @@ from shadeloom.scene.geometry import Array
 from shadeloom.scene.lights import DIRECTIONAL, POINT, SPOT, TUBE, Light
 
 ENTRIES = 5  # place, colour, linear colour, cone and beam
+_PAIRS = 2**15  # of an object and a light, weighed at once: few enough to stay in the cache
 _DARK = (*[0.0] * 16, POINT)
 
 
@@ -47,9 +48,10 @@ def choose(lights: Sequence[Light], spheres: Array, most: int) -> Choice:
 
     indices = np.tile(np.arange(slots.directional), (len(spheres), 1))
     if local and len(spheres):
-        strengths = _strengths(numbers[suns:], power[suns:], spheres)
         dark = spots + points - 1  # it is the last point light, so it sorts between spots and tubes
-        indices = np.hstack([indices, suns + np.sort(_strongest(strengths, local, dark), axis=1)])
+        blocks = np.array_split(spheres, min(len(spheres) * len(every) // _PAIRS + 1, len(spheres)))
+        best = [_strongest(_strengths(numbers[suns:], power[suns:], each), local, dark) for each in blocks]
+        indices = np.hstack([indices, suns + np.sort(np.vstack(best), axis=1)])
     return Choice(slots, [every[index] for index in order], _table(numbers), indices)
 
 
@@ -72,9 +74,8 @@ def _strengths(numbers: Array, power: Array, spheres: Array) -> Array:
         axes = axes.astype(np.float32)
         return np.asarray(np.einsum("ok,lk->ol", centers, axes) - (places[which] * axes).sum(1))
 
-    squared = np.subtract.outer(centers[:, 0], places[:, 0]) ** 2
-    for axis in (1, 2):
-        squared += np.subtract.outer(centers[:, axis], places[:, axis]) ** 2
+    x, y, z = (np.square(centers[:, axis, None] - places[:, axis].copy()) for axis in range(3))
+    squared = x + y + z
     if (tubes := np.flatnonzero(kinds == TUBE)).size:
         length = numbers[tubes, 15] ** -0.5
         along = towards(numbers[tubes, 12:15] / length[:, None], tubes)

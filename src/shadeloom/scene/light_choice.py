@@ -65,17 +65,18 @@ def _table(numbers: Array) -> Array:
 
 def _strengths(numbers: Array, power: Array, spheres: Array) -> Array:
     """(objects, lights): the light at the nearest point of each sphere, or 0 if it does not reach."""
-    middle = spheres[:, :3].mean(0)  # float32 is enough for what is left
-    centers, radii = (spheres[:, :3] - middle).astype(np.float32), spheres[:, 3:].astype(np.float32)
-    places, kinds = (numbers[:, :3] - middle).astype(np.float32), numbers[:, 16]
+    middle = spheres[:, :3].mean(0)
+    centers, radii = spheres[:, :3] - middle, spheres[:, 3:].astype(np.float32)
+    places, kinds = numbers[:, :3] - middle, numbers[:, 16]
 
     def towards(axes: Array, which: Array) -> Array:
         """From each light to each centre, along the light's own axis."""
-        axes = axes.astype(np.float32)
-        return np.asarray(np.einsum("ok,lk->ol", centers, axes) - (places[which] * axes).sum(1))
+        return np.asarray(centers @ axes.T - (places[which] * axes).sum(1), np.float32)
 
-    x, y, z = (np.square(centers[:, axis, None] - places[:, axis].copy()) for axis in range(3))
-    squared = x + y + z
+    # Every squared distance, from one product of matrices. Its terms cancel, so it is in float64.
+    left = np.column_stack([centers, np.square(centers).sum(1), np.ones(len(centers))])
+    right = np.vstack([-2 * places.T, np.ones(len(places)), np.square(places).sum(1)])
+    squared = abs((left @ right).astype(np.float32))
     if (tubes := np.flatnonzero(kinds == TUBE)).size:
         length = numbers[tubes, 15] ** -0.5
         along = towards(numbers[tubes, 12:15] / length[:, None], tubes)

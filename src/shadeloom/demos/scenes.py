@@ -20,4 +20,4 @@ def drawer(name: str, backend: Backend) -> Callable[[float], Array]:
         return lambda time: sketches.SKETCHES[name](time * sketches.FPS, canvas)
     from shadeloom.demos import materials  # these need GL
 
-    return lambda time: getattr(materials, name)(time=time)
+    return lambda time: materials.DEMOS[name](materials.SIZE, time)

@@ -77,6 +77,7 @@ from shadeloom.lang.functions import (
     where,
 )
 from shadeloom.lang.images import Image, coverage, image
+from shadeloom.lang.materials import blend_normals, cells, fresnel, panner, unpack_normal
 from shadeloom.lang.matrices import (
     Mat2,
     Mat3,
@@ -158,9 +159,11 @@ __all__ = [
     "atan",
     "average",
     "blend",
+    "blend_normals",
     "branch",
     "by_rows",
     "ceil",
+    "cells",
     "clamp",
     "composite",
     "cos",
@@ -179,6 +182,7 @@ __all__ = [
     "fbm",
     "floor",
     "fract",
+    "fresnel",
     "gaussian",
     "halved",
     "hash",
@@ -208,6 +212,7 @@ __all__ = [
     "noise",
     "normalize",
     "over",
+    "panner",
     "pow",
     "pyramid",
     "radians",
@@ -237,6 +242,7 @@ __all__ = [
     "to_srgb",
     "transpose",
     "trunc",
+    "unpack_normal",
     "value_noise",
     "vec2",
     "vec3",

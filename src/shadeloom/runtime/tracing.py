@@ -123,7 +123,7 @@ def build(method: Callable[[Any, lang.Image], lang.Image], effect: Any, source: 
             raise TraceError(f"build() gives an Image, as from image(...), not {describe(result)}")
     except TraceError as error:
         if not vars(error).get("placed"):
-            error.args = (f"{name}{_users_line(error)}: {error}",)
+            error.args = (f"{name}{users_line(error)}: {error}",)
             vars(error)["placed"] = True
         raise
     for value in vars(traced).values():
@@ -142,7 +142,7 @@ def _kept(result: lang.Image, previous: Previous) -> lang.Image:
     return lang.Image(make(Op.INPUT, attr=slot + 1), result.dimensions, channels)
 
 
-def _users_line(error: Exception) -> str:
+def users_line(error: Exception) -> str:
     outside = [
         each for each in traceback.extract_tb(error.__traceback__) if not each.filename.startswith(_PACKAGE)
     ]

@@ -17,7 +17,7 @@ from shadeloom.lang import Float, Vec3, Vec4, cross, dot, normalize, vec3, vec4
 from shadeloom.lang.functions import Real
 from shadeloom.lang.textures import CubeSampler, Sampler
 from shadeloom.lang.values import describe, from_nodes
-from shadeloom.runtime.tracing import LiveFeed, _users_line
+from shadeloom.runtime.tracing import LiveFeed, users_line
 from shadeloom.scene.light_choice import ENTRIES, Slots
 from shadeloom.scene.lighting import incoming
 from shadeloom.scene.material import Material
@@ -199,7 +199,7 @@ def trace(material: Material, setting: Setting, variant: Variant, numbers: int) 
         fragment = _fragment(inputs, vertex, variant)
         color = _shaded(inputs, fragment) if variant.output == "color" or masked else vec4(1)
     except TraceError as error:
-        error.args = (f"{type(material).__name__}{_users_line(error)}: {error}",)
+        error.args = (f"{type(material).__name__}{users_line(error)}: {error}",)
         raise
     discard = (color.a < inputs.material.alpha_cutoff).nodes[0] if masked else const(False)
     if variant.output == "color":

@@ -8,6 +8,7 @@ from typing import Annotated
 import typer
 
 from shadeloom.cli.options import BackendOption, EffectsOption, ForceOption
+from shadeloom.cli.terminal import complain
 from shadeloom.errors import BackendError, BadValueError
 
 
@@ -46,4 +47,10 @@ def play(
         raise BadValueError("--time takes a finite number")
     if screenshot:
         check_writable(screenshot, overwrite=force)
-    Window(Session(file, look, effects=tuple(effects or ()), backend=backend, time=time), screenshot).run()
+    session = Session(file, look, effects=tuple(effects or ()), backend=backend, time=time)
+    try:
+        Window(session, screenshot).run()
+    except BaseException:  # such as Ctrl-C, after which the window cannot ask
+        if session.document.unsaved:
+            complain(f"the look was not saved: {session.document.look!r}")
+        raise

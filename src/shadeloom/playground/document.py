@@ -12,10 +12,13 @@ class Document:
     """Call `touch` after changing an effect, and `settle` once a gesture is over."""
 
     def __init__(self, look: Effect, path: Path | None = None) -> None:
-        self.look, self.path, self.revision = Chain(look), path, 0
-        self._text = self._saved_text = repr(self.look)
+        self.revision = self._settled = 0
+        self.open(look, path)
+
+    def open(self, look: Effect, path: Path | None = None) -> None:
+        """Start again, with nothing to undo."""
+        self.replace(look, path)
         self._past, self._future = [self.look._twin()], list[Chain]()
-        self._settled = 0
 
     @property
     def unsaved(self) -> bool:

@@ -19,7 +19,7 @@ from shadeloom.playground import reloading
 from shadeloom.playground.document import Document
 from shadeloom.playground.player import Player
 from shadeloom.playground.problems import Problems
-from shadeloom.playground.subjects import SCENES, is_scene, open_subject
+from shadeloom.playground.subjects import SCENES, Model, is_scene, open_subject
 from shadeloom.playground.values import new_effect
 
 SHADER_EXTENSIONS = (".glsl", ".frag", ".fs", ".fsh")
@@ -55,7 +55,6 @@ class Session:
             self._run(source)
         self.open_subject(subject or "lake")
         self.open_look(look or (SCENES[self.name][1] if is_scene(self.name) else "Chain()"))
-        self.document = Document(self.document.look, self.document.path)  # with nothing to undo
 
     @property
     def has_scene_look(self) -> bool:
@@ -71,14 +70,14 @@ class Session:
         path = Path(text)
         match path.suffix.lower():
             case ".look":
-                self.document.replace(load_look(path), path)
+                self.document.open(load_look(path), path)
                 self._look_bytes = self._bytes_of(path)
             case ".py":
-                self.document.replace(self._effects_in(text), None)
+                self.document.open(self._effects_in(text))
             case ".cube":
-                self.document.replace(fx.Lut(text), None)
+                self.document.open(fx.Lut(text))
             case suffix:
-                self.document.replace(fx.Glsl(text) if suffix in SHADER_EXTENSIONS else look_from(text), None)
+                self.document.open(fx.Glsl(text) if suffix in SHADER_EXTENSIONS else look_from(text))
 
     def assign(self, owner: Parameterized, name: str, value: Any) -> None:
         setattr(owner, name, value)
@@ -137,7 +136,7 @@ class Session:
         if self.document.path:
             readers[self.document.path].append(self._reload_look)
         if not is_scene(self.name):
-            readers[Path(self.name)].append(lambda: self.open_subject(self.name))
+            readers[Path(self.name)].append(self._reload_subject)
         return readers
 
     def _run(self, source: str) -> None:
@@ -146,7 +145,7 @@ class Session:
             self._scripts.append(source)
 
     def _effects_in(self, script: str) -> Effect:
-        before = known_effects()
+        before = known_effects(installed=True)
         self._run(script)
         new = [cls for name, cls in known_effects().items() if before.get(name) is not cls]
         if not new:
@@ -155,6 +154,11 @@ class Session:
 
     def _renew(self) -> None:
         self.document.set_effects([reloading.renewed(self.document.look)])
+
+    def _reload_subject(self) -> None:
+        old, self.subject = self.subject, open_subject(self.name)
+        if isinstance(old, Model) and isinstance(self.subject, Model):
+            self.subject.take_view_of(old)
 
     def _reload_look(self) -> None:
         assert self.document.path

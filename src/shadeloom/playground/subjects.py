@@ -54,6 +54,10 @@ class Model(Subject):
         self._studio = Studio(self.mesh, material, z_up=z_up)
         self.material, self.z_up, self.moves = material, z_up, isinstance(material, Lava)
 
+    def take_view_of(self, other: Model) -> None:
+        self.yaw, self.elevation, self.distance = other.yaw, other.elevation, other.distance
+        self.dress(other.material, z_up=other.z_up)
+
     def orbit(self, right: float, down: float) -> None:
         self.yaw, self.elevation = self.yaw + right, min(max(self.elevation + down, -89), 89)
 

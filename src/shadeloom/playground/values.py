@@ -8,6 +8,7 @@ from shadeloom.data.named import PALETTES
 from shadeloom.demos import art, lake
 from shadeloom.effect import Effect
 from shadeloom.errors import BadValueError
+from shadeloom.looks import known_effects
 from shadeloom.looks.reader import Reader
 from shadeloom.params.declare import REQUIRED, Parameter
 from shadeloom.params.kinds import Choice, ImageKind, Numbers
@@ -18,6 +19,15 @@ void mainImage(out vec4 color, in vec2 xy) {
     color = texture(iChannel0, xy / iResolution.xy);
     color.rgb = mix(color.rgb, color.bgr, amount);
 }"""
+
+
+def addable_effects() -> dict[str, type[Effect]]:
+    """The built-in ones and users' own, but not those that the library uses inside."""
+    return {
+        name: cls
+        for name, cls in known_effects(installed=True).items()
+        if hasattr(fx, name) or not cls.__module__.startswith("shadeloom.")
+    }
 
 
 def new_effect(cls: type[Effect]) -> Effect:
@@ -66,6 +76,5 @@ def typed(parameter: Parameter, text: str) -> Any:
         tree = ast.parse(reader.text, mode="eval").body
     except (SyntaxError, ValueError, RecursionError, MemoryError):
         return text
-    calls = any(isinstance(node, ast.Call) for node in ast.walk(tree))
-    is_value = isinstance(tree, ast.Constant | ast.List | ast.Tuple | ast.Dict | ast.UnaryOp)
-    return reader.fitted(parameter, reader.value(tree, 1) if calls or is_value else text, False)
+    is_value = isinstance(tree, ast.Constant | ast.UnaryOp | ast.Tuple) or text[-1] in ")]}"
+    return reader.fitted(parameter, reader.value(tree, 1) if is_value and text[0] != "#" else text, False)

@@ -10,7 +10,6 @@ from imgui_bundle import imgui
 from shadeloom.data.color import color_literal, parse_color
 from shadeloom.data.keys import Keys
 from shadeloom.data.named import GRADIENTS, PALETTES
-from shadeloom.effect import Effect
 from shadeloom.formats.previews import ramps
 from shadeloom.params.declare import REQUIRED, Parameter
 from shadeloom.params.kinds import Choice, ColorKind, Numbers
@@ -50,15 +49,16 @@ class Controls:
         imgui.same_line(
             max(start + imgui.get_font_size() * _LABEL_EMS, start + imgui.calc_text_size(name).x + 8)
         )
-        widget = None if isinstance(value, Keys) else _widget_for(parameter)
-        if widget and parameter.optional and not isinstance(parameter.kind, Choice):
+        fits = not isinstance(value, Keys) and all(abs(each) < 2**31 for each in owner._held[name].numbers)
+        widget = _widget_for(parameter) if fits else None
+        if widget and _can_be_switched_off(parameter):
             if imgui.checkbox(f"##use {name}", value is not None)[0]:
                 self._set(owner, name, lambda: starter(parameter) if value is None else None)
             if value is None:
                 return
             imgui.same_line()
         imgui.set_next_item_width(-1)
-        if widget:
+        if widget and (value is not None or isinstance(parameter.kind, Choice)):
             changed, new = widget(parameter, value)
             if changed:
                 self._set(owner, name, lambda: new)
@@ -68,9 +68,7 @@ class Controls:
         if parameter.kind.name in _NAMED and value is not None:
             imgui.set_cursor_pos_x(start + imgui.get_font_size() * _LABEL_EMS)
             _strip(owner._held[name].sources[0], owner._held[name].numbers)
-        for index, effect in enumerate(
-            value if isinstance(value, Effect | tuple) and owner._held[name].effects else ()
-        ):
+        for index, effect in enumerate(part for each in owner._held[name].effects for part in each):
             if imgui.tree_node(f"{type(effect).__name__}###{index}"):
                 self.show(effect, nested=True)
                 imgui.tree_pop()
@@ -110,6 +108,12 @@ def _widget_for(parameter: Parameter) -> Callable[[Parameter, Any], Edit] | None
         return _uniform if each.count == 0 and each.shape is not None and len(each.shape) < 2 else None
     widgets = (Numbers, _numbers), (Choice, _choice), (ColorKind, _color), (PointsKind, curve_editor)
     return next((widget for cls, widget in widgets if isinstance(kind, cls)), None)
+
+
+def _can_be_switched_off(parameter: Parameter) -> bool:
+    if isinstance(parameter.kind, UniformKind):  # any takes None, but few have a use for it
+        return parameter.default is None
+    return parameter.optional and not isinstance(parameter.kind, Choice)
 
 
 def _numbers(parameter: Parameter, value: Any) -> Edit:
@@ -166,7 +170,7 @@ def _choice(parameter: Parameter, value: Any) -> Edit:
 def _color(parameter: Parameter, value: Any) -> Edit:
     flags = imgui.ColorEditFlags_.display_hex | imgui.ColorEditFlags_.alpha_bar
     changed, rgba = imgui.color_edit4(f"##{parameter.name}", list(parse_color(value)), flags)
-    return changed, changed and color_literal(tuple(round(each * 255) / 255 for each in rgba))
+    return changed, color_literal(tuple(round(each * 255) / 255 for each in rgba)) if changed else value
 
 
 @lru_cache(maxsize=64)

@@ -20,6 +20,12 @@ SIZE = 1440, 860
 _PANEL_EMS = 23
 _SETTLING_FRAMES = 3  # Dear ImGui lays a frame out from the sizes of the last
 _LONGEST_STEP = 0.1  # in seconds; a pause to compile must not skip a whole shockwave
+_COLORS = {
+    imgui.Col_.slider_grab: (0.2, 0.37, 0.68, 1),
+    imgui.Col_.tab: (0.2, 0.21, 0.23, 1),
+    imgui.Col_.popup_bg: (0.16, 0.17, 0.18, 1),
+    imgui.Col_.modal_window_dim_bg: (0, 0, 0, 0.5),
+}
 
 
 class Window:
@@ -66,7 +72,6 @@ class Window:
 
     def _start(self) -> None:
         self._opened = True
-        imgui.get_style().set_color_(imgui.Col_.slider_grab, (0.2, 0.37, 0.68, 1))  # so that its number shows
         imgui.get_io().config_flags &= ~imgui.ConfigFlags_.nav_enable_keyboard.value  # Space is for playing
 
     def _may_close(self) -> bool:
@@ -82,6 +87,8 @@ class Window:
         imgui.text_disabled(f"{title}        {self.menus.status}".encode(errors="replace").decode())
 
     def _frame(self) -> None:
+        for part, color in _COLORS.items():  # the theme is applied after every start-up callback
+            imgui.get_style().set_color_(part, color)
         session, now = self.session, time.perf_counter()
         session.update(min(now - self._then, _LONGEST_STEP))
         self._then = now

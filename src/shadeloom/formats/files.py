@@ -23,6 +23,10 @@ def as_path(path: StrPath) -> Path:
         raise BadTypeError(f"a file name is a str or a Path, not {type(path).__name__}")
     if "\0" in str(path):
         raise BadValueError(f"{str(path)!r} is not a file name: remove the NUL character")
+    try:
+        os.fsencode(path)
+    except UnicodeEncodeError:
+        raise BadValueError(f"{str(path)!r} is not a file name: the system cannot encode it") from None
     return Path(path)
 
 

@@ -17,6 +17,7 @@ from shadeloom.errors import BadFileError, BadTypeError, BadValueError, Error
 from shadeloom.formats.arrays import array_bytes
 from shadeloom.formats.cube import CubeFile, cube_text
 from shadeloom.formats.files import StrPath, as_path, check_target, quoted, read_bytes, replacing
+from shadeloom.formats.other_luts import OTHER_LUT_EXTENSIONS
 from shadeloom.formats.pixels import array_from_pil, is_pil_image
 from shadeloom.looks.paths import with_paths
 from shadeloom.looks.reader import MAX_TEXT, Reader, parse_look
@@ -36,6 +37,8 @@ def look_from(look: Effect | StrPath) -> Effect:
         return load_look(look)
     if not isinstance(look, str):
         raise BadTypeError(f"a look is an effect, its text or a .look file, not {type(look).__name__}")
+    if look.lower().endswith((".cube", *OTHER_LUT_EXTENSIONS)) and "(" not in look:
+        raise BadValueError(f"{look!r} is a LUT, not a look; write it as Lut({look!r})")
     return parse_look(look)
 
 

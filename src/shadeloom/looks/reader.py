@@ -51,7 +51,8 @@ class Reader:
             lines = self.text.splitlines()
             line = min(max(error.lineno or 2, 2), len(lines) - 1)
             where = f"line {line - 1} of the look, {lines[line - 1].strip()[:60]!r}"
-            raise BadValueError(f"cannot read {where}: {error.msg}; write it {_EXAMPLE}") from None
+            problem = error.msg.replace("forgot a comma", "forgot a comma, or a | between effects")
+            raise BadValueError(f"cannot read {where}: {problem}; write it {_EXAMPLE}") from None
         except (ValueError, RecursionError, MemoryError) as error:
             raise BadValueError(f"cannot read the look: {error or 'it is nested too deeply'}") from None
         look = self.value(tree, 0)

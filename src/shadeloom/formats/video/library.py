@@ -37,10 +37,13 @@ def damaged(path: StrPath, reason: str) -> BadFileError:
 def open_input(path: StrPath) -> Any:
     with accessing(path, "read"):
         as_path(path).open("rb").close()
+    av = library(path)
+    # Old files have tags that are not UTF-8. From version 19 PyAV always takes them, and has no such option.
+    lenient = {"metadata_errors": "replace"} if av.__version__.startswith("18.") else {}
     with reading(path):
-        return library(path).open(
+        return av.open(
             str(as_path(path).absolute()),  # so that no name is taken for a protocol
             container_options={"format_whitelist": _DEMUXERS, "protocol_whitelist": "file"},
             options=DECODING,
-            metadata_errors="replace",
+            **lenient,
         )

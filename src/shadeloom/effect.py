@@ -6,7 +6,7 @@ import copy
 import functools
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import replace
-from typing import TYPE_CHECKING, Annotated, Any, ClassVar, Literal, Self, TypeVar, overload
+from typing import TYPE_CHECKING, Annotated, Any, ClassVar, Literal, Self, TypeVar, get_args, overload
 
 from shadeloom.errors import BadTypeError, NoSuchEffectError
 from shadeloom.lang import Edge, Filter, Image, Pixel, Vec2, Vec4, image, warped
@@ -32,6 +32,7 @@ class EffectKind(Kind):
     """An effect or a chain as another's parameter. It stays live."""
 
     name = "effect"
+    has_state = True
 
     def accept(self, value: Any, role: str, **options: Any) -> Held:
         return Held(value, effects=(_checked(value),))
@@ -76,20 +77,24 @@ class Effect(Parameterized):
 
     _kind: ClassVar[Kind] = EffectKind()
 
-    def __init_subclass__(cls) -> None:
-        super().__init_subclass__()
-        if "build" in vars(cls):
+    def __init_subclass__(cls, **options: Any) -> None:
+        super().__init_subclass__(**options)
+        builder = next(base for base in cls.__mro__ if "build" in vars(base))
+        if builder is cls or not issubclass(builder, Effect):
             cls.build = _traced_build(cls.build)  # type: ignore[method-assign]
+        elif "shade" in vars(cls) and builder.__module__.startswith("shadeloom.fx"):
+            raise BadTypeError(
+                f"{builder.__name__} works through build(), so {cls.__name__}.shade would not be used; "
+                "make it an effect of its own, and join the two with |"
+            )
 
     @classmethod
-    def _complete(cls, declared: dict[str, Parameter]) -> dict[str, Parameter]:
+    def _implied(cls) -> dict[str, Parameter]:
         if not any("warp" in vars(base) and "apply" not in vars(base) for base in cls.__mro__):
-            return declared
-        reading = (("filter", FILTER, Filter), ("edge", EDGE, Edge))
-        return declared | {
-            name: replace(parameter, name=name, kind=Choice(choices.__args__), kw_only=True)  # type: ignore[attr-defined]
-            for name, parameter, choices in reading
-            if name not in declared
+            return {}
+        return {
+            name: replace(parameter, name=name, kind=Choice(get_args(choices)), kw_only=True)
+            for name, parameter, choices in (("filter", FILTER, Filter), ("edge", EDGE, Edge))
         }
 
     def shade(self, source: Image, pixel: Pixel) -> Vec4:
@@ -170,6 +175,9 @@ class Effect(Parameterized):
 
     def __or__(self, other: Effect) -> Chain:
         return Chain(self, other)
+
+    def __ror__(self, other: Effect) -> Chain:
+        return Chain(other, self)
 
     def __iter__(self) -> Iterator[Effect]:
         return iter(self._parts)

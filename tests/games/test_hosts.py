@@ -139,6 +139,19 @@ def test_the_screen_in_place_and_a_hud_after(host, samples, display):
     """, display)  # fmt: skip
 
 
+def test_a_texture_of_a_closed_window_is_refused(display):
+    run("""
+        textures = []
+        for _ in range(2):
+            pygame.quit()
+            open_pygame((64, 48), core=True)
+            textures.append(moderngl.create_context().texture((4, 4), 4))
+            fx.Flash().apply(textures[-1], textures[-1])
+        with pytest.raises(sl.Error, match="closed"):
+            fx.Flash().apply(textures[0], textures[0])
+    """, display)  # fmt: skip
+
+
 def test_the_hosts_state_neither_matters_nor_changes(display):
     run("""
         open_pygame((64, 48), core=True)

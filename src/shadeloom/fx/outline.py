@@ -1,13 +1,14 @@
 """Outlines, by true round dilation."""
 
 from collections.abc import Callable
-from typing import Literal, cast
+from typing import Annotated, Literal, cast
 
 from shadeloom import lang
 from shadeloom.effect import Effect
 from shadeloom.errors import BadValueError
 from shadeloom.lang import Bool, Float, Image, IVec2, Pixel, Vec4
 from shadeloom.params.declare import Color, Map, param
+from shadeloom.params.kinds import ImageKind
 
 _HIDDEN = 0.5  # added to a squared distance, which is otherwise whole, when the seed is hidden
 _AROUND = [(x, y) for x in (-1, 0, 1) for y in (-1, 0, 1) if x or y]
@@ -20,7 +21,7 @@ class Outline(Effect):
     width: float = param(default=2.0, slider=(0, 64), limits=(None, 256), doc="in pixels")
     color: Color = param(default="white", doc="of the line")
     side: Literal["outer", "inner"] = param(default="outer", doc="outside the objects, or inside them")
-    ids: Map | None = param(
+    ids: Annotated[object, ImageKind(data=True, takes_integers=True)] | None = param(
         default=None, doc="in place of a mask: a value or colour for each object, and 0 for none"
     )
     depth: Map | None = param(default=None, doc="the depth of the objects alone; larger is further")

@@ -40,4 +40,4 @@ class Overlay(Effect):
             top = image.texel(
                 pixel.index - lang.ivec2(lang.round(lang.vec2(self.position))), edge="transparent"
             )
-        return lang.over(lang.vec4(top.rgb, top.a * lang.saturate(self.opacity)), source.here)
+        return lang.over(lang.vec4(top.rgb, top.a * lang.saturate(self.opacity * image.opacity)), source.here)

@@ -20,7 +20,8 @@ _depth = ContextVar("loop depth", default=0)
 
 @contextmanager
 def loop_depth(depth: int) -> Iterator[None]:
-    token = _depth.set(depth)
+    """Loops traced inside are at least this deep, and never share a depth with one around them."""
+    token = _depth.set(max(depth, _depth.get()))
     try:
         yield
     finally:

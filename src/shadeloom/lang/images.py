@@ -29,6 +29,8 @@ class Image:
     is_data: bool = False
     middle: float = 0.5
     """The value that means zero in a signed map: 128 in 8 bits."""
+    opacity: Float | float = 1.0
+    """What `set_alpha` gave a Surface. Reading leaves it out."""
     occupied: Bool | bool = True  # if not, it is all zeros, and is neither drawn nor read
 
     @property

@@ -4,11 +4,12 @@ from collections.abc import Callable
 from typing import Literal, get_args
 
 from shadeloom.errors import TraceError, suggest
-from shadeloom.ir import Op
+from shadeloom.ir import Op, walk
 from shadeloom.ir.linear import split_multiple
 from shadeloom.lang import functions as f
-from shadeloom.lang.pixel import CENTER, GRID
+from shadeloom.lang.pixel import CENTER, GRID, TIME
 from shadeloom.lang.types import Bool, Float, Int, IVec2, Vec2, Vec4
+from shadeloom.lang.values import within_period
 
 Filter = Literal["linear", "nearest"]
 Edge = Literal["clamp", "repeat", "mirror", "transparent"]
@@ -74,6 +75,8 @@ def texels(fetch: Fetch, size: IVec2, x: Int, y: Int, count: int, edge: Edge) ->
 
 
 def sample(fetch: Fetch, size: IVec2, xy: Vec2, filter: Filter, edge: Edge, *, weigh_alpha: bool) -> Vec4:
+    if edge in ("repeat", "mirror") and TIME.nodes[0] in walk(xy.nodes):
+        xy = within_period(xy, f.vec2(size) * 2)  # scrolling by the wall clock
     (x, right), (y, down) = _locate(xy.x, 0, filter), _locate(xy.y, 1, filter)
     if filter == "nearest":
         return texels(fetch, size, x, y, 1, edge)[0]

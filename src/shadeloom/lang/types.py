@@ -150,7 +150,9 @@ class _Vector(Value):
     def __iter__(self) -> Iterator[Any]:
         return (from_nodes([node]) for node in self.nodes)
 
-    def __getitem__(self, index: int) -> Any:
+    def __getitem__(self, index: int | slice) -> Any:
+        if isinstance(index, slice) and self.nodes[index]:
+            return from_nodes(self.nodes[index])
         if not isinstance(index, int) or not -len(self) <= index < len(self):
             raise TraceError(f"index {describe(self)} with a Python integer below {len(self)}, not {index!r}")
         return from_nodes([self.nodes[index]])

@@ -6,6 +6,8 @@ import numbers
 from collections.abc import Iterable
 from typing import Any, ClassVar, NoReturn
 
+import numpy as np
+
 from shadeloom.errors import TraceError
 from shadeloom.ir import Node, Op, Type, const, make
 from shadeloom.ir.linear import split_uniform
@@ -47,7 +49,7 @@ class Value:
             "`math`, to_float() and to_int() to convert, and loop(count, ...) in place of range()"
         )
 
-    __int__ = __index__ = __float__
+    __int__ = __index__ = __round__ = __float__
 
 
 def from_nodes(nodes: Iterable[Node]) -> Any:
@@ -65,6 +67,8 @@ def as_value(thing: object) -> Value:
     """A traced value from itself, a Python number or a tuple of up to four scalars."""
     if isinstance(thing, Value):
         return thing
+    if isinstance(thing, np.ndarray | np.generic):
+        thing = thing.tolist()
     if isinstance(thing, bool):
         return _scalar(const(thing))
     if isinstance(thing, numbers.Integral) and -(2**31) <= int(thing) < 2**32:
@@ -180,10 +184,16 @@ def modulo(dividend: object, divisor: object) -> Any:
 
 def power(base: object, exponent: object) -> Any:
     x = as_value(base)
-    if isinstance(exponent, int | float) and exponent in range(-16, 17):
+    if isinstance(exponent, numbers.Real) and exponent in range(-16, 17):
         result: Any = x * 0 + 1  # type: ignore[operator]
-        for bit in f"{abs(int(exponent)):b}":
+        for bit in f"{abs(int(float(exponent))):b}":
             result = result * result * x if bit == "1" else result * result
-        return 1 / result if exponent < 0 else result * (1.0 if isinstance(exponent, float) else 1)
-    scaled = componentwise(Op.LOG2, x) * exponent
-    return select(componentwise(Op.EQ, exponent, 0), 1.0, componentwise(Op.EXP2, scaled))
+        return 1 / result if exponent < 0 else result * (1 if isinstance(exponent, numbers.Integral) else 1.0)
+    y: Any = as_value(exponent)
+    if isinstance(exponent, numbers.Real) and not float(exponent).is_integer():
+        return componentwise(Op.EXP2, componentwise(Op.LOG2, componentwise(Op.MAX, x, 0)) * y)
+    # A negative base has whole powers. Any other power of it is zero, on both back ends.
+    size = componentwise(Op.EXP2, componentwise(Op.LOG2, componentwise(Op.ABS, x)) * y)
+    parity = modulo(y, 2)
+    sign = select(componentwise(Op.EQ, parity, 0), 1.0, select(componentwise(Op.EQ, parity, 1), -1.0, 0.0))
+    return select(componentwise(Op.EQ, y, 0), 1.0, select(componentwise(Op.LT, x, 0), size * sign, size))

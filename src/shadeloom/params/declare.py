@@ -7,9 +7,12 @@ import math
 import sys
 import types
 import typing
-from dataclasses import dataclass, replace
+from dataclasses import Field, dataclass, replace
+from enum import EnumType
 from functools import cached_property
-from typing import Annotated, Any, ClassVar, Literal, TypeAlias, Union, get_args, get_origin
+from typing import Annotated, Any, ClassVar, Final, Literal, TypeAlias, Union, get_args, get_origin
+
+import numpy as np
 
 from shadeloom import lang
 from shadeloom.data.color import ColorLike
@@ -36,6 +39,7 @@ _KINDS: dict[Any, Kind] = {
     lang.Float: Numbers(),
     lang.Int: Numbers(whole=True),
     lang.Vec2: Numbers(length=2),
+    lang.IVec2: Numbers(whole=True, length=2),
     lang.Vec3: Numbers(length=3),
     lang.Vec4: Numbers(length=4),
     lang.Image: ImageKind(data=False),
@@ -93,8 +97,8 @@ class Parameter:
 
 
 def param(
-    *,
     default: Any = REQUIRED,
+    *,
     slider: tuple[float, float] | None = None,
     limits: tuple[float | None, float | None] = (None, None),
     doc: str = "",
@@ -107,20 +111,25 @@ def param(
     return Parameter(default, slider, limits, doc, kw_only)
 
 
-def declared_in(cls: type) -> dict[str, Parameter]:
+def declared_in(cls: type, inherited: dict[str, Parameter]) -> dict[str, Parameter]:
     """The parameters in one class's own body. As in a dataclass, an annotation alone declares one."""
     annotations = inspect.get_annotations(cls)
-    bare = [name for name, value in vars(cls).items() if isinstance(value, Parameter)]
+    bare = [name for name, value in vars(cls).items() if isinstance(value, Parameter) or name in inherited]
     found = {}
     for name in dict.fromkeys([*annotations, *bare]):
         if name.startswith("_"):
             continue
         value = vars(cls).get(name, REQUIRED)
-        declaration = value if isinstance(value, Parameter) else Parameter(value)
+        if isinstance(value, Field):
+            raise BadTypeError(f"{cls.__name__}.{name}: write sl.param(default=...) in place of field(...)")
+        parent = inherited.get(name, Parameter())
+        declaration = value if isinstance(value, Parameter) else replace(parent, default=value)
         annotation = _resolved(cls, name, annotations.get(name, _type_of(declaration.default)))
         if annotation is not ClassVar and get_origin(annotation) is not ClassVar:
-            kind, optional = _kind_of(annotation)
-            if isinstance(kind, Numbers):
+            kind, optional = _kind_of(_sized(annotation, declaration.default))
+            if name in inherited and (name not in annotations or type(kind) is Kind):
+                kind, optional = parent.kind, parent.optional  # a subclass that only sets a default
+            elif isinstance(kind, Numbers):
                 kind = replace(kind, limits=declaration.limits)
             optional = optional or declaration.default is None
             found[name] = replace(declaration, name=name, kind=kind, optional=optional)
@@ -128,9 +137,15 @@ def declared_in(cls: type) -> dict[str, Parameter]:
 
 
 def _type_of(default: object) -> Any:
-    if isinstance(default, tuple):
-        return types.GenericAlias(tuple, (float,) * len(default))
     return float if type(default) is int or default is REQUIRED else type(default)
+
+
+def _sized(annotation: Any, default: object) -> Any:
+    """A tuple of numbers whose length only the default tells."""
+    vague = annotation in (tuple, tuple[float, ...])
+    if vague and isinstance(default, tuple) and all(isinstance(each, int | float) for each in default):
+        return types.GenericAlias(tuple, (float,) * len(default))
+    return annotation
 
 
 def _resolved(cls: type, name: str, annotation: Any) -> Any:
@@ -146,7 +161,13 @@ def _kind_of(annotation: Any) -> tuple[Kind, bool]:
     origin, args = get_origin(annotation), get_args(annotation)
     if origin in (Union, types.UnionType):
         kinds = [_kind_of(arg)[0] for arg in args if arg is not type(None)]
-        return kinds[0], type(None) in args
+        return Numbers() if float in args and int in args else kinds[0], type(None) in args
+    if origin is Final:
+        return _kind_of(args[0])
+    if isinstance(annotation, EnumType):
+        return Choice(tuple(annotation)), False
+    if isinstance(annotation, type) and issubclass(annotation, np.floating):
+        return Numbers(), False
     if origin is Annotated:
         return next((each for each in args if isinstance(each, Kind)), _kind_of(args[0])[0]), False
     if origin is Literal:

@@ -6,7 +6,7 @@ import copy
 import numbers
 import os
 from collections.abc import Callable, Hashable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any, NamedTuple, Protocol
 
 import numpy as np
@@ -19,11 +19,12 @@ from shadeloom.data.lut import color_table
 from shadeloom.errors import BadTypeError, BadValueError, suggest
 from shadeloom.formats.images import load_image
 from shadeloom.formats.pixels import array_from_pil, is_pil_image
+from shadeloom.frames.view import DTYPES
 from shadeloom.lang.tables import Stage
 from shadeloom.lang.values import as_value
 from shadeloom.params.frames import array_of, view_of
 from shadeloom.params.layers import LayerAtlas, LayerRecords, LayerSize, stamped
-from shadeloom.params.sources import Fixed, FixedTable, Live, Named, Source
+from shadeloom.params.sources import Converted, Fixed, FixedTable, Live, Named, Source
 
 
 class Held(NamedTuple):
@@ -42,6 +43,8 @@ class Held(NamedTuple):
 
 class Feed(Protocol):
     """Gives the traced counterparts of a `Held`'s parts. Ask for each once, in order."""
+
+    is_constant: bool
 
     def number(self, value: float) -> Any: ...
     def image(self, source: Source, *, data: bool) -> lang.Image: ...
@@ -63,6 +66,10 @@ class Kind:
 
     def trace(self, held: Held, feed: Feed) -> Any:
         return held.value
+
+    def adapt(self, traced: Any) -> Any:
+        """A value that another effect's `build` passes, as `trace` would give it."""
+        return traced
 
     def literal(self, value: Any) -> Any:
         """The value in the plainest form that means the same, for `repr` and `==`."""
@@ -101,7 +108,7 @@ class Numbers(Kind):
         if self.length == 1:
             number = self._checked(value)
             return Held(number, (number,))
-        if isinstance(value, str) or not hasattr(value, "__len__") or len(value) != self.length:
+        if np.shape(np.asarray(value, object)) != (self.length,):
             raise BadTypeError(f"takes {self.name}, not {value!r}")
         vector = tuple(map(self._checked, value))
         return Held(vector, vector)
@@ -136,6 +143,9 @@ class ColorKind(Kind):
     def trace(self, held: Held, feed: Feed) -> lang.Vec4:
         return lang.vec4(*map(feed.number, held.numbers))
 
+    def adapt(self, traced: Any) -> lang.Vec4:
+        return traced if isinstance(traced, lang.Vec4) else lang.vec4(lang.vec3(traced), 1)
+
     def literal(self, value: Any) -> Any:
         return color_literal(value)
 
@@ -143,6 +153,7 @@ class ColorKind(Kind):
 @dataclass(frozen=True)
 class ImageKind(Kind):
     data: bool
+    takes_integers: bool = False  # of any width, as the numbers that they are
     name = "image"
     takes_paths = True
 
@@ -162,9 +173,16 @@ class ImageKind(Kind):
             source = Fixed(load_image(value, raw=self.data))
         elif is_pil_image(value):
             source = Fixed(np.array(array_from_pil(value)))
+        elif isinstance(value, np.ndarray) and (
+            value.dtype == bool
+            or (self.takes_integers and value.dtype.name not in DTYPES and value.dtype.kind in "iu")
+        ):
+            source = Converted(value, role)
         else:
             view_of(value, "the image")
             source = Live(value, role)
+            if hasattr(value, "get_masks") and not self.data:
+                return Held(value, (1.0,), (source,), numbers_at=source.opacity)
         return Held(value, sources=(source,))
 
     def trace(self, held: Held, feed: Feed) -> lang.Image:
@@ -173,7 +191,8 @@ class ImageKind(Kind):
             return stamped(
                 lang.Records(feed.table(held.sources[0]), FIELDS), feed.table(held.sources[1]), size
             )
-        return feed.image(held.sources[0], data=self.data)
+        image = feed.image(held.sources[0], data=self.data)
+        return replace(image, opacity=feed.number(1.0)) if held.numbers else image
 
 
 class GradientKind(Kind):

@@ -4,14 +4,17 @@ from __future__ import annotations
 
 import copy
 import inspect
+import threading
+from contextlib import nullcontext
 from dataclasses import replace
 from typing import TYPE_CHECKING, Any, ClassVar, Self, dataclass_transform
 
 from shadeloom import lang
+from shadeloom.data.keys import Keys
 from shadeloom.errors import BadTypeError, TraceError, UnknownParameterError, suggest
-from shadeloom.lang.values import Value
+from shadeloom.lang.values import Value, as_value
 from shadeloom.params.declare import REQUIRED, Parameter, declared_in, param
-from shadeloom.params.kinds import Feed, Held
+from shadeloom.params.kinds import Choice, Feed, Held
 from shadeloom.params.text import as_text, same
 
 
@@ -26,6 +29,7 @@ class Edits:
     """Counts the assignments, anywhere, that change a graph. While it stands still, bindings hold."""
 
     count = 0
+    lock = threading.RLock()  # held to make such a change, and to bind or trace; the count goes up first
 
 
 def _shape(held: Held) -> tuple[Any, ...]:
@@ -42,24 +46,34 @@ class Parameterized:
         @property
         def _held(self) -> dict[str, Held]: ...
 
-    def __init_subclass__(cls) -> None:
-        found: dict[str, Parameter] = {}
+    def __init_subclass__(cls, **options: Any) -> None:
+        super().__init_subclass__(**options)
+        found = cls._implied()
         for base in reversed(cls.__mro__[1:]):
             found |= vars(base).get("parameters", {})
-        own = declared_in(cls)
-        for name in found.keys() & vars(cls).keys() - own.keys():  # a subclass that only sets a default
-            own[name] = replace(found[name], default=vars(cls)[name])
-        found = cls._complete(found | own)
+        own = declared_in(cls, found)
+        for name in own.keys() - found.keys():
+            if name == "parameters" or any(callable(vars(base).get(name)) for base in cls.__mro__[1:]):
+                raise BadTypeError(f"{cls.__name__}.{name}: that name is taken; give the parameter another")
+        for name in own.keys() & cls._implied().keys():
+            if not isinstance(own[name].kind, Choice):
+                raise BadTypeError(f"{cls.__name__}.{name}: a warp has this already; use another name")
+            if not any(name in vars(base).get("parameters", {}) for base in cls.__mro__[1:]):
+                del found[name]  # it stands where it is declared
+        found |= own
         ordered = sorted(found.values(), key=lambda each: each.kw_only)
         cls.parameters = {each.name: replace(each, role=f"{cls.__name__}.{each.name}") for each in ordered}
         cls._positional = tuple(each.name for each in ordered if not each.kw_only)
         cls.__signature__ = _signature(ordered)  # type: ignore[attr-defined]
 
     @classmethod
-    def _complete(cls, declared: dict[str, Parameter]) -> dict[str, Parameter]:
-        return declared
+    def _implied(cls) -> dict[str, Parameter]:
+        """Those that it has without declaring them."""
+        return {}
 
     def __new__(cls, *args: Any, **kwargs: Any) -> Self:
+        if "__dataclass_fields__" in vars(cls):
+            raise BadTypeError(f"{cls.__name__} already works like a dataclass; remove @dataclass")
         self = super().__new__(cls)
         vars(self)["_held"] = {}
         for name, parameter in cls.parameters.items():
@@ -83,6 +97,8 @@ class Parameterized:
         for name, parameter in self.parameters.items():
             if name not in vars(self):
                 raise BadTypeError(f"{title} needs {name!r}: {parameter.doc or parameter.kind.name}")
+        if finish := getattr(self, "__post_init__", None):
+            finish()
 
     def _parameter(self, name: str) -> Parameter:
         try:
@@ -95,13 +111,14 @@ class Parameterized:
         self._held[name] = held
         vars(self)[name] = held.value
 
-    def _assign(self, name: str, value: Any) -> bool:
-        """Returns whether the graph is now another."""
+    def _assign(self, name: str, value: Any, *, live: bool = False) -> None:
+        """`live` says that the object may be in use, and is not still being made."""
         parameter = self._parameter(name)
         if _is_traced(value):
             self._held.pop(name, None)  # made inside another effect's build()
-            vars(self)[name] = lang.values.as_value(value) if type(value) is tuple else value
-            return True
+            vars(self)[name] = parameter.kind.adapt(as_value(value) if type(value) is tuple else value)
+            Edits.count += live
+            return
         changes = {name: value}
         for other in self.parameters.values():
             if name in other.kind.options and other.name in self._held:
@@ -117,8 +134,11 @@ class Parameterized:
         for each, held in accepted.items():
             before = self._held.get(each)
             changed |= before is None or bool(held.effects) or _shape(before) != _shape(held)
-            self._hold(each, held)
-        return changed
+        with Edits.lock if live and changed else nullcontext():
+            if live and changed:
+                Edits.count += 1
+            for each, held in accepted.items():
+                self._hold(each, held)
 
     if not TYPE_CHECKING:  # so that a type checker still reports a misspelt name
 
@@ -130,8 +150,8 @@ class Parameterized:
                     Edits.count += 1
             elif "_is_traced" in vars(self):
                 raise TraceError(f"an effect cannot set self.{name} while it is traced; use a local variable")
-            elif self._assign(name, value):
-                Edits.count += 1
+            else:
+                self._assign(name, value, live=True)
 
     def _structure(self) -> tuple[Any, ...]:
         """Equal for two objects whose traced graphs are the same, leaving nested effects aside."""
@@ -145,6 +165,10 @@ class Parameterized:
         vars(stand_in).update(vars(self), _is_traced=True)
         for name, parameter in self.parameters.items():
             if (held := self._held.get(name)) and held.value is not None:
+                if feed.is_constant and isinstance(held.value, Keys):
+                    raise TraceError(
+                        f"{parameter.role} has Keys inside build(); give them to a parameter of your own"
+                    )
                 vars(stand_in)[name] = parameter.kind.trace(held, feed)
         return stand_in
 

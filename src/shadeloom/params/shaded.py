@@ -117,8 +117,8 @@ class Shaded(Parameterized):
         known = all(each in words or re.fullmatch(r"\d+", each) for each in members)
         return known and declared is not None and declared.shape is None and "struct" in words
 
-    def _assign(self, name: str, value: Any) -> bool:
-        changed = super()._assign(name, value)
+    def _assign(self, name: str, value: Any, *, live: bool = False) -> None:
+        super()._assign(name, value, live=live)
         if name in (self._source_name(), "assets") and self._source_name() in self._held:
             gone = {
                 key
@@ -132,7 +132,6 @@ class Shaded(Parameterized):
             for key in gone:
                 del vars(self)[key]
             self._follow_text()
-        return changed
 
     def _structure(self) -> tuple[Any, ...]:
         return *super()._structure(), *self.parameters
@@ -151,6 +150,6 @@ class Shaded(Parameterized):
 
         def __setattr__(self, name, value):
             if name.startswith("_") and name in self.parameters:
-                Edits.count += self._assign(name, value)
+                self._assign(name, value, live=True)
             else:
                 super().__setattr__(name, value)

@@ -19,11 +19,28 @@ class Source(Protocol):
 class Live:
     """An array, Surface or texture that its owner may draw on between frames."""
 
-    def __init__(self, frame: object, role: str) -> None:
+    def __init__(self, frame: Any, role: str) -> None:
         self.frame, self.role = frame, role
 
     def view(self, time: float) -> View:
         return view_of(self.frame, self.role)
+
+    def opacity(self, time: float) -> tuple[float]:
+        """What `set_alpha` gave a Surface."""
+        alpha = self.frame.get_alpha()
+        return (1.0 if alpha is None else alpha / 255,)
+
+
+class Converted:
+    """A live array of booleans or wide integers, as the floats that both back ends read."""
+
+    def __init__(self, array: arrays.Array, role: str) -> None:
+        self.array, self.role, self._floats = array, role, np.empty(array.shape, np.float32)
+        view_of(self._floats, "the image")
+
+    def view(self, time: float) -> View:
+        self._floats[...] = self.array
+        return view_of(self._floats, self.role)
 
 
 class Named(ABC):

@@ -56,6 +56,7 @@ def bind(
     views: list[View],
     purpose: Literal["draw", "rehearse", "plan"] = "plan",
     stretch: bool = False,
+    again: bool = False,
 ) -> tuple[Program, tuple[float, ...], tuple[int, ...], Any, View]:
     """All but the last drawing of a frame. It fills `views` with the inputs and then the target.
 
@@ -63,7 +64,8 @@ def bind(
     """
     binding = look.__dict__.get("_binding")
     if binding is None or binding.edits != Edits.count:
-        binding = look.__dict__["_binding"] = Binding(look)
+        with compiling:
+            binding = look.__dict__["_binding"] = Binding(look)
     if type(time) is not float:
         if not isinstance(time, number_types.Real):
             raise BadTypeError(f"time is a number of seconds, not {type(time).__name__}")
@@ -85,10 +87,14 @@ def bind(
         numbers += held.numbers if held.numbers_at is None else held.numbers_at(time)
     key = (backend, stretch, views[-1].format.on_gpu, *formats)
     program = binding.programs.get(key) if type(backend) is str else None
-    if program is None:
+    if program is None or binding.edits != Edits.count:
         with compiling:
-            program = Program(look, len(numbers) - 3, formats, backend, views[-1].format.on_gpu, stretch)
-            program = binding.programs.setdefault(key, program)
+            if binding.edits != Edits.count and not again:  # another thread may have changed the look
+                views.clear()
+                return bind(look, frame, out, time, backend, views, purpose, stretch, again=True)
+            if program is None:
+                program = Program(look, len(numbers) - 3, formats, backend, views[-1].format.on_gpu, stretch)
+                program = binding.programs.setdefault(key, program)
     for extra in program.extra_sources:
         views.insert(-1, extra.view(time))
     if program.feedbacks:

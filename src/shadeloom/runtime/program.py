@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import os
-import threading
 from collections.abc import Sequence
 from functools import partial, reduce
 from typing import Any
@@ -13,12 +12,13 @@ from shadeloom.compiler.host import host_function
 from shadeloom.frames.view import PixelFormat, pixel_format
 from shadeloom.ir import Node, Op, const, make, walk
 from shadeloom.ir.certainty import certainly_same
+from shadeloom.params.parameterized import Edits
 from shadeloom.runtime import tracing
 
 FEEDBACK_ON_GPU = pixel_format("float32", 4, (0, 1, 2, 3), 4, on_gpu=True)
 
 # Interning nodes is not atomic, and LLVM has one global context.
-compiling = threading.RLock()
+compiling = Edits.lock
 if hasattr(os, "register_at_fork"):
     os.register_at_fork(
         before=compiling.acquire, after_in_parent=compiling.release, after_in_child=compiling.release

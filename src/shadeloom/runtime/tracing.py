@@ -10,7 +10,7 @@ from pathlib import Path
 from typing import Any
 
 from shadeloom import lang
-from shadeloom.errors import TraceError
+from shadeloom.errors import Error, TraceError
 from shadeloom.frames.view import PixelFormat
 from shadeloom.ir import Node, Op, Type, const, make
 from shadeloom.ir.node import intern
@@ -35,6 +35,7 @@ def _parameter(index: int, type: Type) -> Node:
 class LiveFeed:
     """Stands for what each frame supplies: its numbers, and then each image's width and height."""
 
+    is_constant = False
     copy: Node  # once traced: the image that a look which did nothing would give
 
     def __init__(self, numbers: int, formats: Sequence[PixelFormat], *, normalized: bool) -> None:
@@ -80,6 +81,8 @@ class LiveFeed:
 class _ConstantFeed(LiveFeed):
     """For an effect that another's `build` makes or finds: its values are those it has now."""
 
+    is_constant = True
+
     def __init__(self, live: LiveFeed) -> None:
         vars(self).update(vars(live))
 
@@ -118,7 +121,7 @@ def build(method: Callable[[Any, lang.Image], lang.Image], effect: Any, source: 
         )
     try:
         traced = effect if "_is_traced" in vars(effect) else effect._traced(_ConstantFeed(_feed.get()))
-        result = method(traced, source)
+        result = _built(method, traced, source)
         if not isinstance(result, lang.Image):
             raise TraceError(f"build() gives an Image, as from image(...), not {describe(result)}")
     except TraceError as error:
@@ -130,6 +133,16 @@ def build(method: Callable[[Any, lang.Image], lang.Image], effect: Any, source: 
         if isinstance(value, Previous):
             result = _kept(result, value)
     return result
+
+
+def _built(method: Callable[[Any, lang.Image], lang.Image], traced: Any, source: lang.Image) -> lang.Image:
+    try:
+        return method(traced, source)
+    except (TypeError, AttributeError) as error:
+        if isinstance(error, Error):
+            raise
+        hint = "see shadeloom.lang for what traced values, images and pixels can do"
+        raise TraceError(f"{error}; {hint}").with_traceback(error.__traceback__) from None
 
 
 def _kept(result: lang.Image, previous: Previous) -> lang.Image:

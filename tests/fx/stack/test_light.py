@@ -35,7 +35,7 @@ def on_light(effect, light, backend):
         (fx.Exposure(-3), lambda color: encode(decode(color) / 8)),
         (fx.ToneMap("reinhard", exposure=2), lambda color: encode(1 - 1 / (1 + 4 * decode(color)))),
     ],
-    ids=repr,
+    ids=lambda each: repr(each) if isinstance(each, sl.Effect) else "",
 )
 def test_formulas(backend, effect, formula):
     assert_close(effect.apply(FRAME, backend=backend), with_rgb(IMAGE, formula(IMAGE[..., :3])))

@@ -13,7 +13,7 @@ from shadeloom.params.kinds import Choice, Numbers
 from support import noise, smooth, steps_apart
 from support.catalogue import ON_CPU, example
 
-STACK = [getattr(fx, name) for name in fx.stack.__all__]
+STACK = [each for each in ON_CPU if each.__module__.startswith("shadeloom.fx.stack.")]
 FRAME = (smooth(24, 37) / 255).astype(np.float32)
 
 # Values for effects whose defaults change nothing.

@@ -1,6 +1,7 @@
 """The host's textures, framebuffers and screen as frames. Their first row is the bottom one."""
 
 from typing import Any, NamedTuple
+from weakref import WeakKeyDictionary
 
 import moderngl
 
@@ -23,6 +24,10 @@ _OBJECT_TYPE, _OBJECT_NAME, _LEVEL, _RED_SIZE, _ALPHA_SIZE, _COMPONENT_TYPE = (
 )
 
 
+# GL names mean something else in another context.
+_first_seen_in: WeakKeyDictionary[moderngl.Context, contexts.Host] = WeakKeyDictionary()
+
+
 class Place(NamedTuple):
     """A GPU frame by its GL names. It has a texture, a framebuffer or both."""
 
@@ -37,6 +42,8 @@ def view(frame: Any) -> View:
         return _screen_view(host)
     if isinstance(frame.mglo, moderngl.InvalidObject) or isinstance(frame.ctx.mglo, moderngl.InvalidObject):
         raise BadValueError("has been released, or its context has")
+    if _first_seen_in.setdefault(frame.ctx, host) is not host or not _exists(host.device.gl, frame):
+        raise BadValueError("belongs to a context that is closed or not current; make it again in this one")
     if isinstance(frame, moderngl.Texture):
         return _view(Place(frame.glo, None, frame.samples), frame.size, frame.dtype, frame.components)
     if not frame.color_attachments:  # the window's, or one that moderngl only detected
@@ -44,6 +51,12 @@ def view(frame: Any) -> View:
     color = frame.color_attachments[0]
     texture = color.glo if isinstance(color, moderngl.Texture) else None
     return _view(Place(texture, frame.glo, color.samples), color.size, color.dtype, color.components)
+
+
+def _exists(gl: RawGl, frame: Any) -> bool:
+    return not frame.glo or bool(
+        (gl.IsTexture if isinstance(frame, moderngl.Texture) else gl.IsFramebuffer)(frame.glo)
+    )
 
 
 def _view(place: Place, size: tuple[int, int], dtype: str, channels: int) -> View:

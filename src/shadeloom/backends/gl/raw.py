@@ -39,6 +39,8 @@ class Gl(IntEnum):
 _RESULTS = {
     "IsEnabled": c_ubyte,
     "IsShader": c_ubyte,
+    "IsTexture": c_ubyte,
+    "IsFramebuffer": c_ubyte,
     "CreateShader": c_int,
     "GetError": c_int,
     "GetString": c_char_p,

@@ -61,7 +61,8 @@ def main():
     at_most("growth after the first fifth", used[-1] - used[0], 2, "MB")
 
     capacity = compile_kernel.cache_info().maxsize
-    compile_afresh(capacity + 100)
+    compile_afresh(2 * capacity + 100)  # twice over, so that the heap has settled
     full = megabytes()
+    at_most(f"a full cache of {capacity} small kernels", full - used[-1], 100, "MB")
     compile_afresh(capacity)
     at_most("growth for each new kernel, with full caches", 1024 * (megabytes() - full) / capacity, 8, "kB")

@@ -7,6 +7,8 @@ import shadeloom as sl
 from shadeloom import fx
 from shadeloom.looks import look_from
 
+from support import run_python
+
 
 @pytest.mark.parametrize("read", [fx.Lut, fx.Glsl, sl.Palette.load, sl.load_look, sl.load_image])
 def test_a_name_with_half_a_character_is_our_error(read):
@@ -36,3 +38,21 @@ def test_a_video_whose_tags_are_not_utf8_is_read(tmp_path, name):
     sl.process(source, tmp_path / name, fx.Hsv())
     assert len(list(sl.read_frames(tmp_path / name))) == 1
     assert b" noir" in (tmp_path / name).read_bytes()
+
+
+@pytest.mark.parametrize("text", ["Hsv(" + "-" * 200_000 + "1)", "Hsv()|" * 100_000 + "Hsv()"], ids=len)
+def test_a_look_too_deep_for_the_parser_is_told_the_limits(text):
+    with pytest.raises(sl.Error, match="256 effects"):
+        sl.parse_look(text)
+
+
+def test_a_long_run_of_spaces_does_not_hang_the_shader_reader():
+    output = run_python(
+        """
+        from shadeloom import fx
+        text = "uniform float kept; uniform float a" + " " * 1_000_000 + "b; void main() {}"
+        print(fx.Glsl(text).kept)
+        """,
+        timeout=60,
+    )
+    assert output.strip() == "0.0"

@@ -141,7 +141,7 @@ class ShaderText:
             if not (start := re.match(rf"{opening}\s*(\[[^\]]*\])?", statement)):
                 continue
             for part in between_commas(statement[start.end() :]):
-                if variable := re.fullmatch(r"(\w+)\s*(\[[^\]]*\])?\s*(?:=(.*))?", part.strip(), re.S):
+                if variable := re.fullmatch(r"(\w+)\s*+(\[[^\]]*\])?\s*(?:=(.*))?", part.strip(), re.S):
                     name, brackets = variable[1], variable[2] or start[2]
                     length = re.fullmatch(r"\[\s*(\d{1,9})\s*\]", brackets or "[0]")
                     new = Declaration(name, start[1], int(length[1]) if length else None, variable[3] or "")

@@ -183,4 +183,4 @@ def _write_bytes(pixels: Pixels, path: Path, kind: str, options: dict[str, Any])
     # Given a real file, some of Pillow's encoders write to its descriptor and miss a short write.
     encoded = io.BytesIO()
     image.save(encoded, kind, **options)
-    path.write_bytes(encoded.getbuffer())
+    path.write_bytes(encoded.getvalue())

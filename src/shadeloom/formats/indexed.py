@@ -34,4 +34,4 @@ def save_indexed_png(
     encoded = io.BytesIO()
     image.save(encoded, "PNG")
     with replacing(path, overwrite=overwrite) as draft:
-        draft.write_bytes(encoded.getbuffer())
+        draft.write_bytes(encoded.getvalue())

@@ -53,8 +53,12 @@ class Reader:
             where = f"line {line - 1} of the look, {lines[line - 1].strip()[:60]!r}"
             problem = error.msg.replace("forgot a comma", "forgot a comma, or a | between effects")
             raise BadValueError(f"cannot read {where}: {problem}; write it {_EXAMPLE}") from None
-        except (ValueError, RecursionError, MemoryError) as error:
-            raise BadValueError(f"cannot read the look: {error or 'it is nested too deeply'}") from None
+        except ValueError as error:
+            raise BadValueError(f"cannot read the look: {error}") from None
+        except (RecursionError, MemoryError):  # the parser's own limits
+            raise BadValueError(
+                f"the look is past its limits ({MAX_EFFECTS} effects, nested {MAX_NESTING} deep)"
+            ) from None
         look = self.value(tree, 0)
         if not isinstance(look, Effect):
             raise BadValueError(f"a look is one or more effects, {_EXAMPLE}")

@@ -94,7 +94,7 @@ def _copy_of(stream: Any, output: Any) -> Any:
 
 def _encoder_for(stream: Any, output: Any) -> Any:
     opus, channels = output.format.name == "webm", stream.codec_context.channels
-    rate = stream.rate if stream.rate in (44100, 48000) and not opus else 48000
+    rate = 44100 if stream.codec_context.sample_rate == 44100 and not opus else 48000
     encoder = output.add_stream("libopus" if opus else "aac", rate, layout=_LAYOUTS.get(channels, "7.1"))
-    encoder.bit_rate = 96_000 * min(channels, 8)
+    encoder.codec_context.bit_rate = 96_000 * min(channels, 8)
     return encoder

@@ -131,3 +131,32 @@ def test_a_look_draws_right_after_ctrl_c(backend):
             assert all(map(same, map(draw, frames), expected))
         assert interrupted > 50
     """)
+
+
+def test_switching_an_effect_while_another_thread_traces_spoils_no_look():
+    run("""
+        import shadeloom as sl
+        tracing, switched = threading.Event(), threading.Event()
+
+        class Slow(sl.Effect):
+            gain: float = sl.param(default=0.5)
+
+            def _traced(self, feed):  # holds the trace at a moment when the rest is still unread
+                tracing.set()
+                switched.wait(0.3)
+                return super()._traced(feed)
+
+            def shade(self, source, pixel):
+                return source.here * self.gain
+
+        frame = noise(8, 8).astype("float32") / 255
+        look = Slow() | fx.Hsv(40) | fx.Yiq(70)
+        with ThreadPoolExecutor(1) as pool:
+            first = pool.submit(look.apply, frame)
+            tracing.wait()
+            look[1].enabled = False
+            switched.set()
+            first.result()
+        expected = fx.Yiq(70).apply(fx.Hsv(40).apply(frame / 2))
+        np.testing.assert_allclose((Slow() | fx.Hsv(40) | fx.Yiq(70)).apply(frame), expected, atol=1e-4)
+    """)

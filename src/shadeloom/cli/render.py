@@ -41,16 +41,22 @@ def render(
     force: ForceOption = False,
 ) -> None:
     """Frame, light and draw a 3D model."""
-    from shadeloom.formats.images import check_writable, save_image
+    import numpy as np
+
+    from shadeloom.formats.images import check_writable, format_of, save_image
+    from shadeloom.formats.video import VIDEO_EXTENSIONS
     from shadeloom.jobs import save_animation
     from shadeloom.scene import Mesh
     from shadeloom.scene.framing import Studio
+    from shadeloom.scene.world import checked_size
 
     if not (sides := re.fullmatch(r"([1-9]\d{0,5})[xX]([1-9]\d{0,5})", size)):
         raise BadValueError(f"--size is a width and a height, as in 1280x720, not {size!r}")
     if not math.isfinite(angle + elevation + time):
         raise BadValueError("--angle, --elevation and --time take finite numbers")
     if not turntable:
+        if target.suffix.lower() in VIDEO_EXTENSIONS:
+            raise BadValueError("a video needs --turntable; for one picture, use an extension such as .png")
         check_writable(target, overwrite=force)
     elif not (fps > 0 and 1 <= duration * fps <= _MOST_FRAMES):
         raise BadValueError(f"a turntable has 1 to {_MOST_FRAMES:,} frames; change --duration or --fps")
@@ -59,7 +65,7 @@ def render(
     chain = look_with(look, None) if look else None
     studio = Studio(Mesh.load(model), _MaterialReader(material).material() if material else None, z_up=z_up)
     studio.world.background, studio.world.environment = background or studio.world.background, environment
-    width, height = map(int, sides.groups())
+    width, height = checked_size(tuple(map(int, sides.groups())))
     camera = studio.camera(width / height, elevation, range(0, 360, 10) if turntable else [angle])
 
     def picture(degrees: float, seconds: float) -> Any:
@@ -71,6 +77,11 @@ def render(
         save_animation(
             (picture(360 * i / count, i / fps) for i in range(count)), target, fps, overwrite=force
         )
+    elif format_of(target).bits == 32:  # keep what is brighter than white
+        studio.turn(angle)
+        frame = np.empty((height, width, 4), np.float32)
+        studio.world.render(camera, time=time, samples=samples, out=frame)
+        save_image(chain.apply(frame, time=time) if chain else frame, target, overwrite=force)
     else:
         save_image(picture(0, 0), target, overwrite=force)
 

@@ -3,11 +3,13 @@
 import itertools
 from typing import Literal
 
+from shadeloom.errors import TraceError
 from shadeloom.lang import functions as f
 from shadeloom.lang.functions import Real
 from shadeloom.lang.noises import hash, whole_and_fraction
 from shadeloom.lang.pixel import TIME
 from shadeloom.lang.types import Float, Int, Scalar, Vec2, Vec3, Vec4
+from shadeloom.lang.values import as_value, describe
 
 Packing = Literal["rgb", "dxt5nm", "bc5"]
 _JITTER = 0.38  # how far a point strays from the middle of its cell; more would need a wider search
@@ -25,7 +27,8 @@ def fresnel(normal: Vec3, view: Vec3, exponent: Scalar = 5, base: Scalar = 0.04)
 
 def blend_normals(first: Vec3, *others: Vec3) -> Vec3:
     """Tangent-space normals with their slopes added, so that a flat one changes nothing."""
-    for other in others:
+    first = f.vec3(first)
+    for other in map(f.vec3, others):
         first = f.vec3(first.xy * other.z + other.xy * first.z, first.z * other.z)
     return f.normalize(f.vec3(first.xy, f.max(first.z, 1e-4)))
 
@@ -43,6 +46,8 @@ def cells(position: Vec2 | Vec3, seed: Int | int = 0) -> Vec3:
 
     Gives the distances to the nearest point and to the next, and a number from 0 to 1 for the nearest.
     """
+    if len(as_value(position).nodes) not in (2, 3):
+        raise TraceError(f"cells() takes a Vec2 or a Vec3, not {describe(as_value(position))}")
     axes = [whole_and_fraction(each) for each in position]
     nearest = second = f.to_float(9)
     label = f.to_float(0)

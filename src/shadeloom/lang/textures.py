@@ -72,7 +72,8 @@ class CubeSampler:
 
 
 def _derivative(value: Real, axis: str) -> Real:
-    nodes = (const(0.0) if each.uniform else make(Op.DERIVATIVE, each, attr=axis) for each in value.nodes)
+    floats = as_value(value * 1.0).nodes
+    nodes = (const(0.0) if each.uniform else make(Op.DERIVATIVE, each, attr=axis) for each in floats)
     return cast(Real, from_nodes(nodes))
 
 

@@ -9,6 +9,7 @@ from typing import NamedTuple
 
 import numpy as np
 
+from shadeloom.errors import BadTypeError
 from shadeloom.scene.geometry import Array, unit
 from shadeloom.scene.material import GlslMaterial, Material
 from shadeloom.scene.mesh import Mesh
@@ -84,7 +85,15 @@ def _batches(objects: Sequence[Object], placed: Placements, seen: Array) -> Iter
             for index in shown:
                 refined[material.refine(one.mesh, placed.matrix(index))].append(index)
             for mesh, some in refined.items():
-                yield Batch(mesh, mesh.parts[number].faces, material, np.array(some))
+                yield Batch(mesh, _refined_faces(one.mesh, mesh, number), material, np.array(some))
+
+
+def _refined_faces(original: Mesh, refined: object, part: int) -> range:
+    if not isinstance(refined, Mesh) or len(refined.parts) != len(original.parts):
+        raise BadTypeError(
+            f"refine() gives a Mesh with as many parts as it got ({len(original.parts)}), not {refined!r}"
+        )
+    return refined.parts[part].faces
 
 
 def _in_view(spheres: Array, to_clip: Array) -> Array:

@@ -3,7 +3,7 @@
 import math
 from typing import Any
 
-from shadeloom.errors import BadValueError
+from shadeloom.errors import BadTypeError, BadValueError
 from shadeloom.params.declare import Color, param
 from shadeloom.params.parameterized import Parameterized
 from shadeloom.scene.camera import Xyz
@@ -30,7 +30,7 @@ class Light(Parameterized):
     enabled: bool = param(default=True, kw_only=True, doc="whether it shines")
 
     def _numbers(self) -> tuple[float, ...]:
-        raise NotImplementedError
+        raise BadTypeError("a light is a DirectionalLight, a PointLight, a SpotLight or a TubeLight")
 
     def _shine(self) -> tuple[float, ...]:
         return *self._held["color"].numbers[:3], vars(self)["intensity"]

@@ -4,7 +4,7 @@ from pathlib import Path
 from typing import Any
 
 from shadeloom.assets import Assets
-from shadeloom.errors import MissingFileError
+from shadeloom.errors import BadTypeError, MissingFileError
 from shadeloom.formats.files import StrPath, accessing, as_path, quoted
 from shadeloom.params.sources import Fixed
 
@@ -14,6 +14,8 @@ _EXTENSIONS = (".dds", ".tga", ".png", ".jpg", ".pcx", ".jpeg", ".webp", ".bmp",
 
 def find_maps(name: StrPath, assets: Assets | None = None) -> dict[str, Any]:
     """The parameters of `Unified` for a diffuse map's name, with or without its extension."""
+    if not isinstance(assets, Assets | None):
+        raise BadTypeError(f"assets takes sl.Assets(folder), not {type(assets).__name__}")
     path = as_path(name)
     base = path.with_suffix("") if path.suffix.lower() in _EXTENSIONS else path
     found: dict[str, Any] = {}

@@ -48,6 +48,8 @@ class Mesh:
         count = len(self._vertices)
         self._faces = _checked_faces(faces, count)
         self.parts = tuple(parts) or (Part(range(len(self._faces)), None),)
+        if not all(isinstance(part, Part) for part in self.parts):
+            raise BadTypeError("Mesh: parts takes the parts of another mesh; give a material to add()")
         if any(not 0 <= part.faces.start < part.faces.stop <= len(self._faces) for part in self.parts):
             raise BadValueError(f"Mesh: each part must lie within the {len(self._faces)} faces")
         given = {

@@ -8,6 +8,7 @@ from itertools import chain
 
 import numpy as np
 
+from shadeloom.effect import Effect
 from shadeloom.errors import BadTypeError, Error
 from shadeloom.scene.camera import XYZ, Xyz
 from shadeloom.scene.geometry import Array
@@ -59,7 +60,8 @@ class Object:
     @material.setter
     def material(self, material: Material | None) -> None:
         if not isinstance(material, Material | None):
-            raise BadTypeError(f"expected a material, such as Surface() or Lava(), not {material!r}")
+            given = f"the effect {material!r}" if isinstance(material, Effect) else repr(material)
+            raise BadTypeError(f"expected a material from shadeloom.scene, such as Surface(), not {given}")
         self._material = material
 
     @property

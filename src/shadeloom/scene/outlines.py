@@ -47,6 +47,8 @@ class _Layer(Named):
 
 
 def outline(world: Scene, objects: Object | Iterable[Object], settings: dict[str, Any]) -> fx.Outline:
+    for name in settings.keys() & {"ids", "depth", "scene_depth"}:
+        raise BadTypeError(f"outline() draws {name} itself; to give your own, use fx.Outline")
     marked: list[Any] = list(objects) if isinstance(objects, Iterable) else [objects]
     for each in marked:
         if not isinstance(each, Object):

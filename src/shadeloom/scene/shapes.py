@@ -1,19 +1,29 @@
 """Simple shapes, each as vertices, faces, normals and uvs."""
 
+import numbers
+
 import numpy as np
 
-from shadeloom.errors import BadValueError
+from shadeloom.errors import BadTypeError, BadValueError
 from shadeloom.scene.geometry import Array
 
 Shape = tuple[Array, Array, Array, Array]
 
-_MOST_SEGMENTS = 2048
+_MOST_SEGMENTS, _LONGEST = 2048, 1e30
 
 
-def _grid(columns: int, rows: int, fewest: int = 1) -> tuple[Array, Array]:
+def _check(segments: int = 1, fewest: int = 1, **lengths: object) -> None:
+    if not isinstance(segments, int | np.integer) or not fewest <= segments <= _MOST_SEGMENTS:
+        raise BadValueError(f"segments is a whole number from {fewest} to {_MOST_SEGMENTS}, not {segments!r}")
+    for name, length in lengths.items():
+        if not isinstance(length, numbers.Real):
+            raise BadTypeError(f"{name} is one number, not {length!r}; stretch a shape with add(..., scale=)")
+        if length < 0 or not length <= _LONGEST:
+            raise BadValueError(f"{name} is a length from 0 to {_LONGEST:g}, not {length!r}")
+
+
+def _grid(columns: int, rows: int) -> tuple[Array, Array]:
     """Uvs and faces. Seen from the front, u runs right and v runs down."""
-    if not isinstance(columns, int | np.integer) or not fewest <= columns <= _MOST_SEGMENTS:
-        raise BadValueError(f"segments is a whole number from {fewest} to {_MOST_SEGMENTS}, not {columns!r}")
     v, u = np.mgrid[: rows + 1, : columns + 1]
     first = (v * (columns + 1) + u)[:-1, :-1].reshape(-1, 1)
     faces = first + np.array([0, columns + 1, 1, 1, columns + 1, columns + 2])
@@ -26,7 +36,8 @@ def _circle(turns: Array) -> tuple[Array, Array]:
 
 
 def sphere(radius: float, segments: int) -> Shape:
-    uvs, faces = _grid(segments, max(segments // 2, 2), 3)
+    _check(segments, 3, radius=radius)
+    uvs, faces = _grid(segments, max(segments // 2, 2))
     (cos, sin), (height, girth) = _circle(uvs[:, 0]), _circle(uvs[:, 1] / 2)
     normals = np.column_stack([-sin * girth, height, -cos * girth])
     at_poles = (girth[faces] == 0).sum(1) == 2
@@ -34,7 +45,8 @@ def sphere(radius: float, segments: int) -> Shape:
 
 
 def torus(radius: float, tube: float, segments: int) -> Shape:
-    uvs, faces = _grid(segments, max(segments // 2, 3), 3)
+    _check(segments, 3, radius=radius, tube=tube)
+    uvs, faces = _grid(segments, max(segments // 2, 3))
     (cos, sin), (inward, up) = _circle(uvs[:, 0]), _circle(uvs[:, 1])
     spokes = np.column_stack([-sin, 0 * sin, -cos])
     normals = -spokes * inward[:, None] + np.outer(up, (0, 1, 0))
@@ -42,11 +54,13 @@ def torus(radius: float, tube: float, segments: int) -> Shape:
 
 
 def plane(size: float, segments: int) -> Shape:
+    _check(segments, size=size)
     uvs, faces = _grid(segments, segments)
     return np.insert(uvs - 0.5, 1, 0, axis=1) * size, faces, np.tile((0.0, 1.0, 0.0), (len(uvs), 1)), uvs
 
 
 def cube(size: float) -> Shape:
+    _check(size=size)
     uvs, faces = _grid(1, 1)
     normals = np.array([(1, 0, 0), (-1, 0, 0), (0, 1, 0), (0, -1, 0), (0, 0, 1), (0, 0, -1)], float)[:, None]
     downs = np.array([(0, -1, 0), (0, -1, 0), (0, 0, 1), (0, 0, -1), (0, -1, 0), (0, -1, 0)], float)[:, None]

@@ -30,7 +30,7 @@ if TYPE_CHECKING:
 
 _Light = TypeVar("_Light", bound=Light)
 _Frame = TypeVar("_Frame")
-_MOST_PIXELS = 2**28
+_MOST_PIXELS, _LATEST = 2**28, 1e30
 
 
 class _Straighten(Effect):
@@ -155,7 +155,7 @@ class Scene(Setting):
         target = None if out is None else view_of(out, "out", writable=True)
         format, size = (
             target.format if target else None,
-            _size(size, target, look is None and not isinstance(out, Screen)),
+            checked_size(size, target, look is None and not isinstance(out, Screen)),
         )
         del target  # it locks a Surface
         contents = self._contents
@@ -192,17 +192,18 @@ def _check(camera: object, look: object, time: object, samples: object) -> None:
         raise BadTypeError(f"look is an effect or a chain, such as fx.Bloom(), not {look!r}")
     if not isinstance(time, numbers.Real):
         raise BadTypeError(f"time is a number of seconds, not {type(time).__name__}")
+    if time < -_LATEST or not time <= _LATEST:
+        raise BadValueError(f"time must be finite, and within {_LATEST:g} seconds of 0")
     if not isinstance(samples, numbers.Integral) or int(samples) < 1:
         raise BadValueError(f"samples is a whole number from 1 up, such as 4, not {samples!r}")
 
 
-def _size(size: Any, target: View | None, must_fit: bool) -> tuple[int, int]:
+def checked_size(size: Any, target: View | None = None, must_fit: bool = False) -> tuple[int, int]:
     size = target.size if size is None and target else size
-    if np.shape(size) != (2,) or not all(
-        isinstance(side, numbers.Integral) and int(side) > 0 for side in size
-    ):
+    sides = list(size) if np.iterable(size) else []
+    if len(sides) != 2 or not all(isinstance(side, numbers.Integral) and int(side) > 0 for side in sides):
         raise BadValueError(f"size is (width, height) in whole pixels, such as (1280, 720), not {size!r}")
-    width, height = map(int, size)
+    width, height = map(int, sides)
     if width * height > _MOST_PIXELS:
         raise BadValueError(f"{width}x{height} is past the limit of {_MOST_PIXELS:,} pixels; ask for fewer")
     if target and must_fit and target.size != (width, height):

@@ -119,7 +119,8 @@ class Target:
         if max(canvas.size) > (most := context.info["GL_MAX_RENDERBUFFER_SIZE"]):
             raise BackendError(f"this GL driver draws up to {most} pixels a side; ask for a smaller picture")
         dtype = transfer.DTYPES[canvas.dtype]
-        self.samples = min(canvas.samples, context.max_samples) if canvas.samples > 1 else 0
+        samples = min(canvas.samples, context.max_samples)
+        self.samples = 1 << samples.bit_length() - 1 if samples > 1 else 0  # only powers of two are taken
         self.sheet = Sheet(context, TextureSpec(canvas.size, canvas.components, dtype))
         self._owned: list[Any] = [self.sheet, context.depth_renderbuffer(canvas.size, samples=self.samples)]
         color: Any = self.sheet.texture

@@ -3,6 +3,7 @@
 import importlib
 import pkgutil
 import sys
+import warnings
 
 import typer
 
@@ -10,7 +11,7 @@ from shadeloom.cli.terminal import printable
 from shadeloom.errors import Error
 
 app = typer.Typer(
-    help="Shader effects for images, written once in Python and compiled for the CPU or the GPU.",
+    help="Shader effects for games, images and video, written once in Python and compiled for the CPU or the GPU.",
     no_args_is_help=True,
     add_completion=False,
     pretty_exceptions_enable=False,
@@ -21,6 +22,7 @@ for module in pkgutil.iter_modules(__path__):  # a command is the function with 
 
 
 def main() -> None:
+    warnings.formatwarning = lambda message, *_, **__: f"shadeloom: {printable(str(message))}\n"
     try:
         app(prog_name="shadeloom")
     except Error as error:

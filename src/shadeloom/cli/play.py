@@ -36,9 +36,7 @@ def play(
 ) -> None:
     """Tune a look by eye, in a window."""
     if find_spec("imgui_bundle") is None:
-        raise BackendError(
-            "the playground needs imgui-bundle; install it with `pip install 'shadeloom[play]'`"
-        )
+        raise BackendError("the playground needs imgui-bundle; install it with `pip install imgui-bundle`")
     from shadeloom.formats.images import check_writable
     from shadeloom.playground.session import Session
     from shadeloom.playground.ui.window import Window

@@ -28,7 +28,7 @@ def read_other_lut(path: StrPath) -> CubeFile:
         import PyOpenColorIO as ocio
     except ImportError:
         raise BadFileError(
-            f"{quoted(path)} needs OpenColorIO; `pip install shadeloom[luts]`, or convert it to .cube"
+            f"{quoted(path)} needs OpenColorIO; `pip install opencolorio`, or convert it to .cube"
         ) from None
     with tempfile.TemporaryDirectory() as folder:  # a new name also gets round the library's cache
         copy = Path(folder, "lut" + as_path(path).suffix.lower())

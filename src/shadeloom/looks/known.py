@@ -9,7 +9,7 @@ from collections.abc import Iterator
 from pathlib import Path
 
 from shadeloom import fx
-from shadeloom.effect import Effect
+from shadeloom.effect import Chain, Effect
 from shadeloom.errors import BadFileError
 from shadeloom.formats.files import StrPath, accessing, as_path, quoted
 
@@ -30,7 +30,8 @@ def known_effects(*, installed: bool = False) -> dict[str, type[Effect]]:
     if installed:
         _load_installed()
     built_in = {name: getattr(fx, name) for name in dir(fx) if name[0].isupper()}
-    return {cls.__name__: cls for cls in family(Effect) if not cls.__name__.startswith("_")} | built_in
+    users = (cls for cls in family(Effect) if not cls.__module__.startswith("shadeloom."))
+    return {cls.__name__: cls for cls in (*users, Chain) if not cls.__name__.startswith("_")} | built_in
 
 
 @functools.cache
@@ -70,6 +71,7 @@ def load_effects(source: StrPath) -> None:
 def _run_file(path: Path) -> None:
     name = f"shadeloom_effects_{path.stem}"  # so that a file called random.py hides nothing
     spec = importlib.util.spec_from_file_location(name, path)
-    assert spec and spec.loader
+    assert spec
     sys.modules[name] = module = importlib.util.module_from_spec(spec)
-    spec.loader.exec_module(module)
+    # Not from cached bytecode, which is stamped in whole seconds and so can hide a quick edit.
+    exec(compile(path.read_bytes(), path, "exec", dont_inherit=True), vars(module))

@@ -1,6 +1,5 @@
 """Bringing a look up to date with the files that it was made from."""
 
-import sys
 from collections.abc import Callable, Hashable, Iterator
 from functools import partial
 from pathlib import Path
@@ -8,7 +7,7 @@ from typing import Any
 
 from shadeloom.assets.watch import Watch
 from shadeloom.effect import Chain, Effect
-from shadeloom.looks import known_effects, load_effects
+from shadeloom.looks import known_effects
 from shadeloom.looks.paths import with_paths
 from shadeloom.params.kinds import Kind
 from shadeloom.params.shaded import Shaded
@@ -36,15 +35,6 @@ class Watcher:
                 for read in readers[path]:
                     read()
         return bool(changed)
-
-
-def run_effects(source: str) -> None:
-    """Cached bytecode is stamped in whole seconds, so it could hide a quick edit."""
-    before, sys.dont_write_bytecode = sys.dont_write_bytecode, True
-    try:
-        load_effects(source)
-    finally:
-        sys.dont_write_bytecode = before
 
 
 def files_in(look: Effect) -> Iterator[tuple[Path, Callable[[], object]]]:

@@ -11,7 +11,7 @@ from shadeloom.errors import BadFileError
 from shadeloom.formats.files import quoted, read_bytes
 from shadeloom.formats.images import save_image
 from shadeloom.jobs import bake
-from shadeloom.looks import known_effects, load_look, look_from
+from shadeloom.looks import known_effects, load_effects, load_look, look_from
 from shadeloom.looks.reader import MAX_TEXT
 from shadeloom.params.parameterized import Parameterized
 from shadeloom.params.shaded import Shaded
@@ -140,7 +140,7 @@ class Session:
         return readers
 
     def _run(self, source: str) -> None:
-        reloading.run_effects(source)
+        load_effects(source)
         if source.endswith(".py") and source not in self._scripts:
             self._scripts.append(source)
 

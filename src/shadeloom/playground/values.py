@@ -22,12 +22,7 @@ void mainImage(out vec4 color, in vec2 xy) {
 
 
 def addable_effects() -> dict[str, type[Effect]]:
-    """The built-in ones and users' own, but not those that the library uses inside."""
-    return {
-        name: cls
-        for name, cls in known_effects(installed=True).items()
-        if hasattr(fx, name) or not cls.__module__.startswith("shadeloom.")
-    }
+    return {name: cls for name, cls in known_effects(installed=True).items() if name != "Chain"}
 
 
 def new_effect(cls: type[Effect]) -> Effect:

@@ -71,8 +71,11 @@ class Compiled:
     """A function in machine code, which lives as long as this object."""
 
     def __init__(self, text: str, name: str) -> None:
-        machine = host().machine()
-        self._engine = llvm.create_mcjit_compiler(_optimized(text, host(), machine), machine)
+        # An engine keeps its machine, and a machine that has compiled holds most of a megabyte.
+        with host().machine() as machine, _optimized(text, host(), machine) as module:
+            code = machine.emit_object(module)
+        self._engine = llvm.create_mcjit_compiler(llvm.parse_assembly(""), host().machine())
+        self._engine.add_object_file(llvm.ObjectFileRef.from_data(code))
         self._engine.finalize_object()
         self.address: int = self._engine.get_function_address(name)
 

@@ -17,7 +17,7 @@ def library(path: StrPath) -> Any:
     try:
         import av
     except ImportError:
-        raise BadFileError(f"{quoted(path)} is a video, which needs `pip install shadeloom[video]`") from None
+        raise BadFileError(f"{quoted(path)} is a video, which needs `pip install av`") from None
     return av
 
 

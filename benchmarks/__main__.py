@@ -1,6 +1,7 @@
 import importlib
 import os
 import pkgutil
+import subprocess
 import sys
 
 os.environ.setdefault("PYGAME_HIDE_SUPPORT_PROMPT", "1")
@@ -9,7 +10,7 @@ from benchmarks import suites
 from shadeloom import backends
 
 names = sys.argv[1:] or [module.name for module in pkgutil.iter_modules(suites.__path__)]
-print(f"cpu: {backends.load('cpu').describe()}\ngl: {backends.load('gl').describe()}")
-for name in names:
-    print(f"\n# {name}")
-    importlib.import_module(f"benchmarks.suites.{name}").main()
+if len(names) > 1:  # each in its own process, so that no context or thread pool is left over for the next
+    sys.exit(max(subprocess.call([sys.executable, "-m", "benchmarks", name]) for name in names))
+print(f"\n# {names[0]}: {backends.load('cpu').describe()}; {backends.load('gl').describe()}", flush=True)
+importlib.import_module(f"benchmarks.suites.{names[0]}").main()

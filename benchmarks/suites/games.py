@@ -163,6 +163,6 @@ def main():
     busy_frame()
     area_touched()
     sprite()
-    if Path("/proc/self/statm").exists() and not os.environ.get("QUICK"):
+    if Path("/proc/self/statm").exists():
         long_run("cpu")
         long_run("gl")

@@ -7,11 +7,11 @@ import warnings
 
 import typer
 
-from shadeloom.cli.terminal import printable
+from shadeloom.cli.terminal import complain
 from shadeloom.errors import Error
 
 app = typer.Typer(
-    help="Shader effects for games, images and video, written once in Python and compiled for the CPU or the GPU.",
+    help="Shader effects for games, images and video, on the CPU or the GPU.",
     no_args_is_help=True,
     add_completion=False,
     pretty_exceptions_enable=False,
@@ -22,9 +22,9 @@ for module in pkgutil.iter_modules(__path__):  # a command is the function with 
 
 
 def main() -> None:
-    warnings.formatwarning = lambda message, *_, **__: f"shadeloom: {printable(str(message))}\n"
+    warnings.showwarning = lambda message, *_, **__: complain(f"warning: {message}")
     try:
         app(prog_name="shadeloom")
     except Error as error:
-        print(f"shadeloom: {printable(str(error))}", file=sys.stderr)
+        complain(error)
         sys.exit(1)

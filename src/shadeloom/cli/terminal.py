@@ -4,7 +4,6 @@ import contextlib
 import gc
 import signal
 import sys
-import warnings
 from collections.abc import Callable, Iterator
 
 
@@ -19,14 +18,12 @@ def complain(problem: object) -> None:
 
 @contextlib.contextmanager
 def working() -> Iterator[None]:
-    """A warning is one line, and being killed unwinds as Ctrl-C does, so that no draft is left."""
+    """Being killed unwinds as Ctrl-C does, so that no draft is left."""
     # What is imported lives to the end, and searching it for garbage is a good part of a short run.
     gc.freeze()
     before = signal.signal(signal.SIGTERM, lambda number, _: sys.exit(128 + number))
     try:
-        with warnings.catch_warnings():
-            warnings.showwarning = lambda message, *_, **__: complain(f"warning: {message}")
-            yield
+        yield
     finally:
         signal.signal(signal.SIGTERM, before)
 

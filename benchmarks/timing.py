@@ -9,7 +9,8 @@ def measure(contenders, seconds=0.5, rounds=5):
     times = {name: [] for name in contenders}
     for _ in range(rounds):
         for name, run in contenders.items():
-            run()  # warms the caches, and lets the last contender's threads fall asleep
+            time.sleep(0.03)  # the last contender's threads may still be spinning
+            run()
             end = time.perf_counter() + seconds / rounds
             while True:
                 start = time.perf_counter()

@@ -8,6 +8,7 @@ from hypothesis import strategies as st
 
 import shadeloom as sl
 from shadeloom import fx
+from shadeloom.data.waves import ring_boxes
 
 from support import assert_close, noise, reference, shader
 
@@ -175,7 +176,7 @@ def test_wild_stamps_stay_inside_the_frame(backend):
 
 def test_waves_match_their_formula_and_add_up(backend):
     size, waves, now = (300, 120), fx.Shockwaves(), 1.8e9
-    started = [((150.0, 60.0), now - 0.25), ((170.5, 55.0), now - 0.125)]
+    started = [((150.0, 60.0), now - 0.25), ((170.5, 55.0), now - 0.125), ((140.3, 20.6), now - 0.625)]
     x, y = reference.centers(np.empty(size[::-1]))
     expected = np.zeros((120, 300, 2))
     for center, time in started:
@@ -190,7 +191,7 @@ def test_waves_match_their_formula_and_add_up(backend):
             * np.maximum(1 - ((distance - 160 * age) / 12) ** 2, 0) ** 2
         )
     np.testing.assert_allclose(moved(waves, backend, now, size), expected, atol=1e-3)
-    for time in (now - 0.3, now + 0.9):
+    for time in (now - 0.7, now + 0.9):
         assert not moved(waves, backend, time, size).any()
 
 
@@ -218,6 +219,18 @@ def test_haze_keeps_to_its_mask(backend):
     motion = moved(fx.HeatHaze(layer), backend, 0.3)
     assert np.abs(motion[:, :35]).max() > 1
     assert not motion[:, 36:].any()
+
+
+@given(st.floats(-50, 50), st.floats(-50, 50), st.floats(-20, 150), st.floats(0.1, 60))
+def test_a_rings_boxes_cover_it_once(x, y, inner, width):
+    covered = np.zeros((600, 600), int)
+    for left, top, right, bottom in (
+        ring_boxes(*np.array([[x], [y], [inner], [max(inner, 0) + width]]))[1] + 300
+    ):
+        covered[int(top) : int(np.ceil(bottom)), int(left) : int(np.ceil(right))] += 1
+    distance = np.hypot(*(np.array(reference.centers(covered)) - 300 - [[[x]], [[y]]]))
+    assert covered.max() == 1
+    assert covered[(distance > inner) & (distance < max(inner, 0) + width)].all()
 
 
 def test_the_flash_lights_only_the_crest(backend):

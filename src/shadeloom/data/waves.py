@@ -4,12 +4,16 @@ from collections.abc import Iterable
 from typing import Any, NamedTuple
 
 import numpy as np
+from numpy.typing import NDArray
 
 from shadeloom.data.points import rows_of
 from shadeloom.errors import BadValueError
 
 # Spent waves are kept up to this count, so that a short clip can be drawn in any order.
 _KEPT = 512
+
+_SMALLEST_HOLE = 64  # in pixels; a smaller one is not worth leaving out
+_CUTS = np.sin(np.linspace(-np.pi / 2, np.pi / 2, 13))  # closer together where a ring runs flat
 
 
 class Wave(NamedTuple):
@@ -55,3 +59,20 @@ class Waves:
 
     def __len__(self) -> int:
         return len(self._rows)
+
+
+def ring_boxes(x: Any, y: Any, inner: Any, outer: Any) -> tuple[NDArray[np.intp], NDArray[np.float64]]:
+    """Boxes that cover each ring and do not overlap, and whose each is. A large ring gets many small ones."""
+    whole, cut = np.flatnonzero(inner < _SMALLEST_HOLE), np.flatnonzero(inner >= _SMALLEST_HOLE)
+    plain = np.array([x - outer, y - outer, x + outer, y + outer]).T[whole]
+    x, y, inner, outer = (each[cut, None] for each in (x, y, inner, outer + 1))
+    edges = np.round(y + outer * _CUTS)
+    top, bottom = edges[:, :-1], edges[:, 1:]
+    nearest, furthest = np.clip(y, top, bottom) - y, np.maximum(y - top, bottom - y)
+    with np.errstate(all="ignore"):  # a wave that has left every screen behind
+        reach = np.sqrt(np.maximum(outer**2 - nearest**2, 0))
+        hole = np.sqrt(np.maximum(inner**2 - furthest**2, 0))
+        left = x - reach, top, np.minimum(np.ceil(x - hole), np.round(x)), bottom
+        right = np.maximum(np.floor(x + hole), np.round(x)), top, x + reach, bottom
+    pieces = np.array([left, right]).transpose(2, 0, 3, 1).reshape(-1, 4)
+    return np.concatenate([whole, cut.repeat(2 * len(_CUTS) - 2)]), np.concatenate([plain, pieces])

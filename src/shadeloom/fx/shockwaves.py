@@ -9,7 +9,7 @@ from numpy.typing import ArrayLike
 
 from shadeloom import lang
 from shadeloom.data.points import points
-from shadeloom.data.waves import Wave, Waves
+from shadeloom.data.waves import Wave, Waves, ring_boxes
 from shadeloom.effect import EDGE, FILTER, Effect
 from shadeloom.errors import BadTypeError
 from shadeloom.lang import Edge, Filter, Float, Image, Pixel, Ramp, Records, Vec2, Vec4
@@ -43,9 +43,9 @@ class _WavesKind(RecordsKind):
             return np.empty((0, 4 + self.fields))
         x, y, radius = waves.x - left, waves.y - top, waves.speed * waves.time
         life, half_width = 1 - waves.time / waves.duration, waves.width / 2
-        reach = radius + half_width
-        box = x - reach, y - reach, x + reach, y + reach
-        return np.array([*box, x, y, radius, 1 / half_width, waves.amplitude * life, life]).T
+        owners, boxes = ring_boxes(x, y, radius - half_width, radius + half_width)
+        fields = np.array([x, y, radius, 1 / half_width, waves.amplitude * life, life]).T
+        return np.concatenate([boxes, fields[owners]], 1)
 
 
 def _ring(fields: Sequence[Float], pixel: Pixel) -> Vec4:

@@ -130,6 +130,7 @@ def test_a_frame_large_enough_for_byte_tables_is_drawn_as_a_small_one(width, ord
         fx.BrightnessContrast(1.1, 1.3),
         fx.Lut(tmp_path / "curves.cube"),
         fx.Flash("#123456", 0.4),
+        fx.Levels(0.1, 0.9, 1.3),
     ):
         expected = np.concatenate([effect.apply(part) for part in np.array_split(frame, 3)])
         np.testing.assert_array_equal(effect.apply(frame, frame), expected)

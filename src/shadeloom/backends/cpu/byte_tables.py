@@ -10,6 +10,7 @@ from shadeloom.backends.cpu.builder import Builder, Value, constant, sequence
 from shadeloom.backends.cpu.memory import Memory, block_word
 from shadeloom.backends.cpu.target import Compiled, Target, host
 from shadeloom.compiler.plan import Kernel
+from shadeloom.compiler.pruning import pruned
 from shadeloom.frames.view import PixelFormat
 from shadeloom.ir import Node, Op, make, rewrite, walk
 
@@ -38,6 +39,7 @@ def channels_alike(
 
 def _curve(output: Node, channel: int) -> Node | None:
     """The output as a function of one nameless value, if it depends only on its own channel."""
+    (output,) = pruned([output])  # a branch may give the other channels too
     for node in walk([output]):
         if node.op in (Op.X, Op.Y, Op.FIRST_X, Op.FETCH) or (node.op is Op.HERE and node.args[0].attr != 0):
             return None

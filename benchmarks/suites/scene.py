@@ -10,7 +10,7 @@ from benchmarks.timing import at_most, measure, report
 from shadeloom import scene as sc
 from shadeloom.scene.objects import Placements
 from tests.support import smooth
-from tests.support.fixed_function import SOURCES, Article
+from tests.support.fixed_function import SOURCES, Original
 
 SIZE = 1280, 720
 
@@ -35,7 +35,7 @@ def wall(distance):
     return [(i % 6 * 1.9 - 4.75, i // 6 * 1.6 - 2.4, -distance - i % 3) for i in range(24)]
 
 
-def against_the_article(title, places, goal):
+def against_the_original(title, places, goal):
     (world, maps), camera = spheres(places), sc.Camera((0, 0, 0), target=(0, 0, -1))
     placed = Placements(world.objects)
     models = [placed.matrix(index) for index in range(24)]
@@ -43,24 +43,24 @@ def against_the_article(title, places, goal):
     matrices = camera.view(), camera.projection(SIZE[0] / SIZE[1])
 
     def prepare():
-        article = Article(SIZE)
-        article.material(**maps, shininess=32)
-        article.mesh(world.objects[0].mesh)
-        return article
+        original = Original(SIZE)
+        original.material(**maps, shininess=32)
+        original.mesh(world.objects[0].mesh)
+        return original
 
     with ThreadPoolExecutor(1) as thread:
-        article = thread.submit(prepare).result()
+        original = thread.submit(prepare).result()
         sorted_models = sorted(models, key=lambda model: -model[2, 3])
         times = measure(
             {
                 "ours": lambda: world.render(camera, SIZE),
-                "the article's": lambda: thread.submit(article.draw, *matrices, models, lights).result(),
-                "sorted": lambda: thread.submit(article.draw, *matrices, sorted_models, lights).result(),
+                "FreeSpace's": lambda: thread.submit(original.draw, *matrices, models, lights).result(),
+                "sorted": lambda: thread.submit(original.draw, *matrices, sorted_models, lights).result(),
             },
             seconds=1.5,
         )
     covered = world.render(camera, SIZE)[..., :3].any(-1).mean()
-    peers = {"the article's shader": times["the article's"], "the same from front to back": times["sorted"]}
+    peers = {"FreeSpace's shader": times["FreeSpace's"], "the same from front to back": times["sorted"]}
     report(f"{title}, covering {covered:.0%} of 720p", times["ours"], peers, goal)
 
 
@@ -83,11 +83,11 @@ def many_objects(materials):
 
 def main():
     if SOURCES.is_dir():
-        against_the_article("24 spheres side by side", wall(7), 2.5)
+        against_the_original("24 spheres side by side", wall(7), 2.5)
         heap = np.random.default_rng(0).uniform((-3, -2, -10), (3, 2, -5), (24, 3))
-        against_the_article("24 spheres that overlap", heap, 2.5)
-        against_the_article("24 distant spheres", wall(14), None)
+        against_the_original("24 spheres that overlap", heap, 2.5)
+        against_the_original("24 distant spheres", wall(14), None)
     else:
-        print(f"24 spheres: skipped, since the article's shaders are not in {SOURCES}")
+        print(f"24 spheres: skipped, since FreeSpace's shaders are not in {SOURCES}")
     for materials in (1, 16, 1000):
         many_objects(materials)

@@ -11,7 +11,7 @@ from shadeloom.scene.shader_material import ShaderMaterial
 
 from support import smooth
 from support.archives import write
-from support.fixed_function import SOURCES, Article
+from support.fixed_function import SOURCES, Original
 
 pytestmark = pytest.mark.gl
 SIZE = (96, 72)
@@ -31,12 +31,12 @@ MAPS = {
 
 
 @pytest.fixture(scope="module")
-def article(samples, tmp_path_factory):
+def original(samples, tmp_path_factory):
     """The files have no-break spaces, which the driver alone refuses."""
     plain = {each.name: each.read_bytes().replace(b"\xc2\xa0", b" ") for each in SOURCES.glob("*.sdr")}
     with ThreadPoolExecutor(1) as thread, pytest.MonkeyPatch.context() as patch:
-        patch.setattr("support.fixed_function.SOURCES", write(tmp_path_factory.mktemp("article"), plain))
-        drawer = thread.submit(Article, SIZE).result()
+        patch.setattr("support.fixed_function.SOURCES", write(tmp_path_factory.mktemp("original"), plain))
+        drawer = thread.submit(Original, SIZE).result()
         yield lambda work: thread.submit(work, drawer).result()
 
 
@@ -50,7 +50,7 @@ def article(samples, tmp_path_factory):
         (list(MAPS), True, True, 2),
     ],
 )
-def test_the_articles_shaders_match_the_compatibility_profile(article, maps, lit, fog, lights):
+def test_freespaces_shaders_match_the_compatibility_profile(original, maps, lit, fog, lights):
     maps, rng = {name: MAPS[name] for name in maps}, np.random.default_rng(lights)
     world, mesh = sc.Scene(fog=sc.Fog((0.2, 0.4, 0.6), 1, 4) if fog else None), sc.Mesh.sphere()
     material = ShaderMaterial("main", assets=sl.Assets([SOURCES]), lit=lit, shininess=20, **maps)
@@ -75,7 +75,7 @@ def test_the_articles_shaders_match_the_compatibility_profile(article, maps, lit
         drawer.mesh(mesh)
         return drawer.draw(CAMERA.view(), CAMERA.projection(4 / 3), [model], described)
 
-    expected, ours = article(draw)[..., :3], world.render(CAMERA, SIZE)[..., :3]
+    expected, ours = original(draw)[..., :3], world.render(CAMERA, SIZE)[..., :3]
     assert expected.any(-1).mean() > 0.1
     assert (abs(ours.astype(int) - expected) <= 1).mean() >= 0.999
 

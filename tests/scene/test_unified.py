@@ -9,7 +9,7 @@ from shadeloom import scene as sc
 from shadeloom.scene.drawing import Drawing, Shot
 
 from support import assert_close, smooth
-from support.fixed_function import SOURCES, Article
+from support.fixed_function import SOURCES, Original
 from support.scenes import BALL, FRONT, WALL, alone, floats, unit, wall_points
 
 pytestmark = pytest.mark.gl
@@ -30,11 +30,11 @@ LIGHTS = [((0.2, 0.3, 1, 0), (0.3, 0.25, 0.2), 1), ((1, 2, 12, 1), (0.1, 0.3, 0.
 
 
 @pytest.fixture(scope="module")
-def article():
+def original():
     if not SOURCES.is_dir():
         pytest.skip("no ../shared/reference")
     with ThreadPoolExecutor(1) as thread:
-        made = thread.submit(Article, (96, 96)).result()
+        made = thread.submit(Original, (96, 96)).result()
         yield lambda work: thread.submit(work, made).result()
 
 
@@ -55,7 +55,7 @@ def article():
         "diffuse glow specular normal fog",
     ],
 )
-def test_matches_the_original_shaders(article, features):
+def test_matches_the_original_shaders(original, features):
     """From afar and on a fine mesh, where the original's own shortcuts and slips hardly show."""
     features, ball = features.split(), sc.Mesh.sphere(segments=320)
     colors = ball.normals * 0.4 + 0.5 if "colors" in features else None
@@ -77,7 +77,7 @@ def test_matches_the_original_shaders(article, features):
         original.mesh(mesh)
         return original.draw(camera.view(), camera.projection(1), [np.eye(4)], LIGHTS)
 
-    expected, found = article(draw)[..., :3].astype(int), world.render(camera, (96, 96))[..., :3]
+    expected, found = original(draw)[..., :3].astype(int), world.render(camera, (96, 96))[..., :3]
     lit = np.hypot(*(np.mgrid[:96, :96] - 47.5)) < 38  # further out, a light is behind the surface
     assert expected[lit].std() > 5
     assert abs(found - expected)[lit].max() <= (2 if "environment" in features else 1)

@@ -39,7 +39,7 @@ def _context():
     return RawGl(lambda name: egl.eglGetProcAddress(name.encode()))
 
 
-class Article:
+class Original:
     """Make and use it on one thread, which it takes for itself."""
 
     def __init__(self, size):

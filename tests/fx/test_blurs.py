@@ -20,7 +20,7 @@ def harsh(height, width):
     )
 
 
-@pytest.mark.parametrize("sigma", [0.3, 1, 1.99, 2, 2.5, 3, 4, 8, 32, 300])
+@pytest.mark.parametrize("sigma", [0.3, 1, 2, 2.29, 2.31, 2.5, 3, 4, 8, 32, 300])
 def test_blur_is_within_two_steps_of_a_gaussian(sigma, backend):
     frame = harsh(150, 101)
     assert_close(fx.Blur(sigma).apply(frame, backend=backend), gaussian(frame / 255, sigma), 2)
@@ -45,10 +45,9 @@ def test_blur_is_free_at_zero_and_grows_smoothly():
     frame, blur = harsh(64, 64) / 255, fx.Blur(0)
     assert "1 pass," in blur.explain()
     np.testing.assert_allclose(blur.apply(frame), frame, atol=1e-7)
-    for sigma in (2, 3.45, 4.6, 16.1):  # where the spacing of its rows changes
-        before, after = fx.Blur(sigma - 1e-4).apply(frame), fx.Blur(sigma).apply(frame)
-        assert_close(before[..., [0, 2]], after[..., [0, 2]], 1)
-        assert_close(before, after, 1.7)  # stripes four rows apart are its worst case, by design 1.62
+    for sigma in (2.3, 3.45, 4.6, 16.1):  # where the spacing of its rows changes
+        before, after = fx.Blur(sigma - 1e-4).apply(frame), fx.Blur(sigma + 1e-4).apply(frame)
+        assert_close(before, after, 1)
 
 
 def linear(encoded):

@@ -14,12 +14,13 @@ from shadeloom.lang.pixel import Pixel
 from shadeloom.lang.types import Float, Int, Scalar, Vec4
 
 _REACH = 3  # in sigmas
+_SIGMA_PER_ROW = 1.15  # with rows any further apart, fine stripes alias by more than a step of 255
 
 
 def gaussian(source: Image, sigma: Scalar, read: Callable[[Vec4], Vec4] = lambda color: color) -> Image:
     """The blur of `read(texel)`, with each channel on its own and the edges clamped."""
     sigma = f.max(f.to_float(sigma), 0.01)
-    spacing = f.max(f.floor(sigma / 1.15), f.where(sigma >= 2, 2.0, 1.0))
+    spacing = f.max(f.floor(sigma / _SIGMA_PER_ROW), 1)
     sparse = spacing > 1
     step, size = f.to_int(spacing), f.vec2(source.size.x, f.floor((source.size.y - 1) / spacing) + 4)
     # The spline blurs too, much as a Gaussian whose variance is a third of the spacing squared.

@@ -8,7 +8,7 @@ fills in the rest. Each stage then reads about six texels for each pixel of the 
 from collections.abc import Callable
 
 from shadeloom.lang import functions as f
-from shadeloom.lang.control import loop
+from shadeloom.lang.control import branch, loop
 from shadeloom.lang.images import Image, image
 from shadeloom.lang.pixel import Pixel
 from shadeloom.lang.types import Float, Int, Scalar, Vec4
@@ -35,12 +35,14 @@ def gaussian(source: Image, sigma: Scalar, read: Callable[[Vec4], Vec4] = lambda
     rows = image(lambda pixel: across(lambda i: columns.texel(pixel.index + f.ivec2(i, 0))), size, data=True)
 
     def filled(pixel: Pixel) -> Vec4:
-        row = pixel.index.y // step
-        t = (pixel.index.y - row * step) / spacing
-        spline = f.vec4((1 - t) ** 3, (3 * t - 6) * t * t + 4, ((3 - 3 * t) * t + 3) * t + 1, t**3) / 6
-        weights = f.where(sparse, spline, f.vec4(0, 1, 0, 0))
-        taps = [rows.texel(f.ivec2(pixel.index.x, row + i)) * weights[i] for i in range(4)]
-        return sum(taps[1:], taps[0])  # type: ignore[no-any-return]
+        def spline() -> Vec4:
+            row = pixel.index.y // step
+            t = (pixel.index.y - row * step) / spacing
+            weights = f.vec4((1 - t) ** 3, (3 * t - 6) * t * t + 4, ((3 - 3 * t) * t + 3) * t + 1, t**3) / 6
+            taps = [rows.texel(f.ivec2(pixel.index.x, row + i)) * weights[i] for i in range(4)]
+            return sum(taps[1:], taps[0])  # type: ignore[no-any-return]
+
+        return branch(sparse, spline, lambda: rows.texel(pixel.index + f.ivec2(0, 1)))
 
     return image(filled, source.size, data=True)
 

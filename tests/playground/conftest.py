@@ -81,7 +81,13 @@ class Driver:
         self.click(item)
 
     def key(self, keys):
-        self.do("key", keys, frames=3)
+        """Modifiers are held, since ImGui misses a chord whose modifier goes up in the frame of its key."""
+        *modifiers, key = keys.split("+")
+        for modifier in modifiers:
+            self.xdotool("keydown", modifier)
+        self.do("key", key, frames=3)
+        for modifier in modifiers:
+            self.xdotool("keyup", modifier)
 
     def enter(self, text):
         """In place of what the field that has the keyboard holds."""

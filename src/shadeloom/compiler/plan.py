@@ -37,6 +37,7 @@ class Pass:
 class Plan:
     inputs: int
     passes: tuple[Pass, ...]  # the last one draws the result
+    images: tuple[Node, ...]  # what each pass draws
     uniforms: tuple[Node, ...]
     layout: tuple[Node, ...]  # width, height and whether it is needed, for each pass in turn
     scattered: dict[int, int]  # by input: the uniform that says if the last pass reads it at other pixels
@@ -81,7 +82,7 @@ def make_plan(result: Node, inputs: int) -> Plan:
     passes = tuple(_close(image, drawn[image][0], numbers, uniforms) for image in numbers)
     layout = tuple(node for image in numbers for node in (*image.args[:2], drawn[image][1]))
     scattered = {slot: uniforms.setdefault(_any(tests), len(uniforms)) for slot, tests in afar.items()}
-    return Plan(inputs, passes, tuple(uniforms), layout, scattered)
+    return Plan(inputs, passes, tuple(numbers), tuple(uniforms), layout, scattered)
 
 
 def _without_copy(result: Node) -> Node:

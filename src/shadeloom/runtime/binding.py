@@ -25,6 +25,9 @@ class Binding:
         self.sourced: list[Cell] = []
         self.programs = _programs_for(self._add(look))
 
+    def numbers(self, time: float) -> list[float]:
+        return [number for store, name in self.numeric for number in store[name].at(time)]
+
     def _add(self, effect: Parameterized) -> tuple[Any, ...]:
         if not vars(effect).get("enabled", True):
             return ()

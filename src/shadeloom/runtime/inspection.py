@@ -15,7 +15,7 @@ from shadeloom.compiler.host import host_function
 from shadeloom.compiler.plan import make_plan
 from shadeloom.frames import arrays
 from shadeloom.frames.view import View
-from shadeloom.ir import Node, Op, Type, const, walk
+from shadeloom.ir import Node, Op, const, walk
 from shadeloom.lang.pixel import TIME
 from shadeloom.params.feedback import Slot
 from shadeloom.params.records import RecordsKind
@@ -39,7 +39,7 @@ def stages(look: Any, frame: object, *, time: float = 0.0, backend: str = "auto"
     views: list[View] = []
     program = bind(look, frame, None, time, backend, views)[0]
     binding, inputs = Binding(look), views[:-1]
-    own = [number for store, name in binding.numeric for number in store[name].at(time)]
+    own = binding.numbers(time)
     numbers = [time, *inputs[0].size, *own, *(side for view in (*inputs, inputs[0]) for side in view.size)]
     if program not in _graphs:
         with compiling:
@@ -134,17 +134,7 @@ def _copy(image: lang.Image) -> Node:
 
 def _passes(result: Node, inputs: int, *, last: bool) -> Iterator[tuple[Node, Node]]:
     """Each image that the planner stores, and the condition on which it is drawn."""
-    everything = list(walk([result], lambda node: node.args))
-    read = {node.args[0] for node in everything if node.op is Op.FETCH}
-    read |= {arg for node in everything if node.op is Op.GLSL for arg in node.args if arg.type is Type.IMAGE}
-    stored = (n for n in everything if n.op in (Op.SPLAT, Op.GLSL) or (n.op is Op.IMAGE and n in read))
     plan = make_plan(result, inputs)
-    for index, each in enumerate(plan.passes[:-1]):  # the plan keeps this order, but not the nodes
-        *size, needed = plan.layout[3 * index : 3 * index + 3]
-        is_splat = each.kernel.splatting is not None
-        for node in stored:
-            if list(node.args[:2]) == size and (node.op is Op.SPLAT) == is_splat:
-                yield node, needed
-                break
+    yield from zip(plan.images[:-1], plan.layout[2:-3:3], strict=True)
     if last:
         yield result, const(True)

@@ -25,7 +25,7 @@ def values(thing: Parameterized, time: float) -> Values:
     binding = vars(thing).get("_binding")
     if binding is None or binding.edits != Edits.count:
         binding = vars(thing)["_binding"] = Binding(thing)
-    numbers = [number for store, name in binding.numeric for number in store[name].at(time)]
+    numbers = binding.numbers(time)
     every = (sampled(source, time) for store, name in binding.sourced for source in store[name].sources)
     return Values(
         numbers, [each.view if each.view.format.padded else each for each in every], binding.programs

@@ -58,7 +58,9 @@ def binned_plan(result: Node, inputs: int) -> BinnedPlan:
         uniforms += size
     if splats:
         _sorter()
-    return BinnedPlan(plan.inputs, plan.passes, tuple(uniforms), plan.layout, plan.scattered, tuple(splats))
+    return BinnedPlan(
+        plan.inputs, plan.passes, plan.images, tuple(uniforms), plan.layout, plan.scattered, tuple(splats)
+    )
 
 
 def _drawn(splat: Node, bins: Node) -> lang.Vec4:

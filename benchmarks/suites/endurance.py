@@ -10,7 +10,7 @@ import numpy as np
 import shadeloom as sl
 from benchmarks.timing import at_most
 from shadeloom import fx
-from shadeloom.backends.cpu.runner import compile_kernel
+from shadeloom.backends.cpu.passes import compile_kernel
 
 FRAMES, STAGES = 100_000, 5
 MAKERS = [

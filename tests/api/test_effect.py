@@ -10,7 +10,7 @@ import pytest
 
 import shadeloom as sl
 from shadeloom import fx, lang
-from shadeloom.backends.cpu.runner import compile_kernel
+from shadeloom.backends.cpu.passes import compile_kernel
 
 from support import noise, reference
 

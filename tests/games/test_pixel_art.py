@@ -5,7 +5,7 @@ from PIL import Image
 
 import shadeloom as sl
 from shadeloom import fx
-from shadeloom.backends.cpu.runner import compile_kernel
+from shadeloom.backends.cpu.passes import compile_kernel
 
 from support import assert_close, noise, reference, shader
 

@@ -32,6 +32,11 @@ class PixelFormat:
     def white(self) -> float:
         return {"uint8": 255.0, "uint16": 65535.0}.get(self.dtype, 1.0)
 
+    @property
+    def is_buffer(self) -> bool:
+        """Whether it is the CPU back end's own, between two passes."""
+        return self.padded and self.offsets is None
+
     def __str__(self) -> str:
         names = ("grey", "grey + alpha", "RGB", "RGBA")
         return f"{names[self.channels - 1]} {self.dtype}{' on the GPU' * self.on_gpu}"

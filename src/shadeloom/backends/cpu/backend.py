@@ -4,7 +4,8 @@ from collections.abc import Sequence
 
 from shadeloom.backends.cpu import target
 from shadeloom.backends.cpu.kernel import kernel_text
-from shadeloom.backends.cpu.runner import CpuRunner, signatures
+from shadeloom.backends.cpu.passes import signatures
+from shadeloom.backends.cpu.runner import CpuRunner
 from shadeloom.backends.cpu.splats import BinnedPlan, binned_plan
 from shadeloom.backends.cpu.threads import thread_count
 from shadeloom.frames.view import PixelFormat

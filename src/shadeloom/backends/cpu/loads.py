@@ -26,7 +26,7 @@ class Reader(Memory):
 
     @property
     def is_table(self) -> bool:
-        return self.format.padded and self.format.offsets is not None
+        return self.format.padded and not self.format.is_buffer
 
     def read(self, x: Value, y: Value, count: int, run: Run | None = None) -> list[Value]:
         """Four channels for each of `count` texels from (x, y). A `run` that is inside is a plain load."""

@@ -2,10 +2,28 @@
 
 from shadeloom.backends.cpu.builder import Builder, Value, constant
 from shadeloom.backends.cpu.target import Target
+from shadeloom.errors import BadValueError
 from shadeloom.frames.view import PixelFormat
 
 GEOMETRY_WORDS = 8
 APRON = 16  # copies of the edge texel, on both sides of each row of a buffer
+_SLACK = 2048  # bytes past a buffer that the widest load may touch
+
+
+def buffer_pitch(width: int, channels: int) -> int:
+    """Each row has its planes side by side. An odd count of cache lines spreads them over the cache."""
+    return (-(-width // 64) * 256 + 8 * APRON | 64) * channels
+
+
+def buffer_geometry(width: int, height: int, channels: int, ring: int = 0) -> tuple[int, ...]:
+    """Without its address. A ring holds only this many rows, a power of two, and keeps row y at y % ring."""
+    pitch = buffer_pitch(width, channels)
+    size = pitch * (ring or height) + _SLACK
+    if size >= 2**31:
+        raise BadValueError(
+            f"a {width}x{height} image between two passes would pass 2 GB; use a smaller frame"
+        )
+    return width, height, pitch, 4, pitch // channels, ring - 1, size
 
 
 def block_word(b: Builder, place: int) -> Value:
@@ -25,6 +43,7 @@ class Memory:
         self.base, self.width, self.height = word(0, "ptr"), word(1, "i32"), word(2, "i32")
         self.last_x, self.last_y = b.add(self.width, -1), b.add(self.height, -1)
         self.pitch, self.end = word(3, self.offset_type), word(7, self.offset_type)
+        self._ring = word(6, "i32") if format.is_buffer else None  # a mask: see `buffer_geometry`
         item = format.itemsize
         # A packed image is one plane of whole texels; any other has a plane for each channel.
         self.texel_bytes = (format.step or 1) * item
@@ -42,8 +61,13 @@ class Memory:
     def offset(self, x: Value, y: Value) -> Value:
         """Bytes from the base to a texel that is inside the image."""
         b = self.b
-        x, y = (b.cast("sext", each, self.offset_type) for each in (x, y))
-        return b.binary("add nsw", b.binary("mul nsw", y, self.pitch), b.binary("mul nsw", x, self.step))
+        along = b.binary("mul nsw", b.cast("sext", x, self.offset_type), self.step)
+        return b.binary("add nsw", self._down(y), along)
+
+    def _down(self, y: Value) -> Value:
+        b = self.b
+        kept = b.binary("and", y, self._ring) if self._ring else y
+        return b.binary("mul nsw", b.cast("sext", kept, self.offset_type), self.pitch)
 
     def address(self, x: Value, y: Value, plane: int) -> Value:
         b = self.b
@@ -52,9 +76,7 @@ class Memory:
 
     def rows(self, y: Value) -> list[Value]:
         """Where a row starts in each plane. The builder remembers it, so asking early hoists it."""
-        b = self.b
-        down = b.binary("mul nsw", b.cast("sext", y, self.offset_type), self.pitch)
-        return [b.offset(self.base, b.add(down, plane)) for plane in self.planes]
+        return [self.b.offset(self.base, self.b.add(self._down(y), plane)) for plane in self.planes]
 
     def registers(self) -> list[range]:
         """The lanes of each register. LLVM shuffles well only within one."""

@@ -19,7 +19,7 @@ import numpy as np
 from shadeloom.backends.cpu.target import Compiled
 from shadeloom.errors import BadValueError
 
-# The job's words: 0 next task, 8 tasks done, 16 count, 17 yield(), 18 block, then the tasks.
+# The job's words: 0 next task, 8 tasks done, 16 count, 17 yield(), 18 block, 19 its stride, then the tasks.
 _DRIVER = """
 define private void @await(ptr %job, i64 %wanted) nounwind {
 entry:
@@ -43,15 +43,19 @@ out:
   ret void
 }
 
-define void @drive(ptr %job, i32 %leads) nounwind {
+define void @drive(ptr %job, i64 %worker) nounwind {
 entry:
   %done_at = getelementptr i64, ptr %job, i64 8
   %count_at = getelementptr i64, ptr %job, i64 16
   %block_at = getelementptr i64, ptr %job, i64 18
-  %tasks = getelementptr i64, ptr %job, i64 19
+  %stride_at = getelementptr i64, ptr %job, i64 19
+  %tasks = getelementptr i64, ptr %job, i64 20
   %count = load i64, ptr %count_at
-  %block = load ptr, ptr %block_at
-  %leader = icmp ne i32 %leads, 0
+  %blocks = load ptr, ptr %block_at
+  %stride = load i64, ptr %stride_at
+  %own = mul i64 %worker, %stride
+  %block = getelementptr i8, ptr %blocks, i64 %own
+  %leader = icmp eq i64 %worker, 0
   br i1 %leader, label %open, label %take
 open:
   store atomic i64 0, ptr %done_at monotonic, align 8
@@ -105,32 +109,34 @@ def thread_count() -> int:
 
 @cache
 def driver() -> tuple[Callable[[int, int], None], int, Compiled]:
-    """`drive(job, leads)`, which ctypes calls without the GIL, and the system's way to yield."""
+    """`drive(job, worker)`, which ctypes calls without the GIL, and the system's way to yield."""
     compiled = Compiled(_DRIVER, "drive")
     if sys.platform == "win32":
         give_way = ctypes.windll.kernel32.SwitchToThread
     else:
         give_way = ctypes.CDLL(None).sched_yield
-    drive = ctypes.CFUNCTYPE(None, ctypes.c_void_p, ctypes.c_int32)(compiled.address)
+    drive = ctypes.CFUNCTYPE(None, ctypes.c_void_p, ctypes.c_int64)(compiled.address)
     return drive, ctypes.cast(give_way, ctypes.c_void_p).value or 0, compiled
 
 
 class Job:
-    def __init__(self, tasks: Sequence[Task], block: int, threads: int) -> None:
+    """Worker 0 is the caller. With a stride, each of `thread_count()` workers has a block of its own."""
+
+    def __init__(self, tasks: Sequence[Task], block: int, threads: int, stride: int = 0) -> None:
         self._drive, give_way, _ = driver()
-        self._words = np.zeros(19 + 5 * len(tasks), np.int64)
+        self._words = np.zeros(20 + 5 * len(tasks), np.int64)
         self._words[0] = len(tasks)  # closed, until the caller opens it
-        self._words[16:] = [len(tasks), give_way, block, *(word for task in tasks for word in task)]
+        self._words[16:] = [len(tasks), give_way, block, stride, *(word for task in tasks for word in task)]
         self._address = self._words.ctypes.data
         self._helpers = threads - 1
 
     def run(self) -> None:
         if self._helpers:
             _pool.invite(self, self._helpers)
-        self._drive(self._address, 1)
-
-    def help(self) -> None:
         self._drive(self._address, 0)
+
+    def help(self, worker: int) -> None:
+        self._drive(self._address, worker)
 
 
 class _Pool:
@@ -140,18 +146,22 @@ class _Pool:
     def forget(self) -> None:
         self._invitations: SimpleQueue[Job] = SimpleQueue()
         self._threads = 0
+        self._hiring = threading.Lock()  # two workers of one number would share their rings
 
     def invite(self, job: Job, helpers: int) -> None:
-        while self._threads < helpers:
-            self._threads += 1
-            threading.Thread(target=_serve, args=[self._invitations], name="shadeloom", daemon=True).start()
+        if self._threads < helpers:
+            with self._hiring:
+                while self._threads < helpers:
+                    self._threads += 1
+                    work = self._invitations, self._threads
+                    threading.Thread(target=_serve, args=work, name="shadeloom", daemon=True).start()
         for _ in range(helpers - self._invitations.qsize() // 4):  # do not pile up behind busy helpers
             self._invitations.put(job)
 
 
-def _serve(invitations: "SimpleQueue[Job]") -> None:
+def _serve(invitations: "SimpleQueue[Job]", worker: int) -> None:
     while True:
-        invitations.get().help()
+        invitations.get().help(worker)
 
 
 _pool = _Pool()

@@ -1,0 +1,188 @@
+"""What one frame is drawn with: its block of numbers, its buffers, and the tasks for its threads."""
+
+from __future__ import annotations
+
+import struct
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+from typing import NamedTuple
+
+import numpy as np
+
+from shadeloom.backends.buffers import assign_buffers
+from shadeloom.backends.cpu import byte_tables, streams
+from shadeloom.backends.cpu.arena import arena
+from shadeloom.backends.cpu.memory import APRON, GEOMETRY_WORDS, buffer_geometry
+from shadeloom.backends.cpu.passes import CompiledPlan
+from shadeloom.backends.cpu.splats import Bins
+from shadeloom.backends.cpu.streams import STEP, Shape, Stream, Window
+from shadeloom.backends.cpu.threads import Job, Task, thread_count
+from shadeloom.compiler.reach import reach_of
+from shadeloom.frames import arrays
+
+_WORK_FOR_A_TASK = 1_500_000  # in operations on pixels: some 20 microseconds
+_LOOK_UP_COST = 12
+
+Windows = dict[int, dict[int, Window | None]]
+
+
+class LastRead(NamedTuple):
+    """An input that is read while the result is drawn, and so may need a copy."""
+
+    slot: int
+    early: bool  # by a streamed pass, which may lag behind another thread
+    scattered: int | None  # the uniform that says whether the last pass reads other pixels than its own
+
+
+class Workspace:
+    """It stays as it is until the layout changes, or a uniform moves the rows that a stream reads."""
+
+    _job: Job
+
+    def __init__(self, compiled: CompiledPlan) -> None:
+        self._compiled, self._plan = compiled, compiled.plan
+        plan = self._plan
+        self._header = struct.Struct(f"={len(plan.uniforms)}d{GEOMETRY_WORDS * (plan.inputs + 1)}q")
+        words = compiled.word_of(plan.inputs + len(plan.passes) + 2)
+        self._blocks = np.zeros((thread_count() if len(plan.passes) > 1 else 1, words), np.int64)
+        self._bytes = self._blocks.data.cast("B")
+        self._has_rings = False
+        self._windows: Windows = {}
+        self._seen: list[float] = []
+        self._step_tables: list[streams.Rows] = []
+        self.layout: tuple[int, ...] = ()
+        self.lease: object = None
+        self.bins = [Bins() for _ in plan.splats]
+        self.watched: list[int] = []
+        """The uniforms that decide which rows are read of large buffers."""
+        self.read_last: list[LastRead] = []
+        if compiled.look_up:
+            self._set_up_table()
+
+    def draw(self, *numbers: float) -> None:
+        self._header.pack_into(self._bytes, 0, *numbers)
+        if self._has_rings:
+            shared = self._header.size // 8
+            self._blocks[1:, :shared] = self._blocks[0, :shared]
+        self._job.run()
+
+    def prepare(self, layout: tuple[int, ...], uniforms: Sequence[float]) -> None:
+        same = layout == self.layout and self.lease is arena.lease
+        if same and self._seen == [uniforms[index] for index in self.watched]:
+            return
+        self.layout = ()  # in case of an interrupt
+        shapes = {
+            index: Shape(layout[3 * index], layout[3 * index + 1], each.kernel.channels)
+            for index, each in enumerate(self._plan.passes)
+            if layout[3 * index + 2]
+        }
+        windows = self._find_windows(shapes, uniforms)
+        if not same or windows != self._windows:
+            every = streams.streams(shapes, windows)
+            self._place_buffers(layout, shapes, every)
+            self._share_out(shapes, every)
+            self.read_last = self._inputs_of(every[-1])
+        self._windows, self._seen = windows, [uniforms[index] for index in self.watched]
+        self.layout, self.lease = layout, arena.lease
+
+    def _find_windows(self, shapes: dict[int, Shape], uniforms: Sequence[float]) -> Windows:
+        plan, windows, self.watched = self._plan, defaultdict[int, dict[int, Window | None]](dict), []
+        large = {index for index, shape in shapes.items() if shape.size >= streams.SMALLEST_STREAMED}
+        for reader, shape in shapes.items():
+            each = plan.passes[reader]
+            sources = [image - plan.inputs for image in each.images]
+            if large.intersection(sources):
+                reach = reach_of(*self._compiled.signatures[reader][:2])
+                self.watched += [each.uniforms[index] for index in reach.uniforms]
+                own = [uniforms[index] for index in each.uniforms]
+                for image, rows in reach.rows(own, shape.width, shape.height).items():
+                    if sources[image] in large:
+                        windows[sources[image]][reader] = Window.of(rows)
+        return windows
+
+    def _inputs_of(self, last: Stream) -> list[LastRead]:
+        plan = self._plan
+        early = {image for index in last.streamed for image in plan.passes[index].images}
+        slots = (image for image in early.union(plan.passes[-1].images) if image < plan.inputs)
+        return [LastRead(slot, slot in early, plan.scattered.get(slot)) for slot in slots]
+
+    def _place(self, image: int, geometry: Sequence[int]) -> int:
+        word = self._compiled.word_of(image)
+        self._blocks[:, word : word + GEOMETRY_WORDS] = geometry
+        return word
+
+    def _place_buffers(self, layout: tuple[int, ...], shapes: dict[int, Shape], every: list[Stream]) -> None:
+        hosts = {index: stream.last for stream in every for index in stream.streamed}
+        buffers = assign_buffers(self._plan, layout, lambda index: None, hosts)
+        whole = {
+            index: buffer_geometry(*shapes.get(index, (1, 1, each.kernel.channels)))
+            for index, each in enumerate(self._plan.passes[:-1])
+            if index not in hosts
+        }
+        # Largest first, so that no room moves once it is placed. Passes that are not needed share one.
+        for index, geometry in sorted(whole.items(), key=lambda item: -item[1][-1]):
+            address = arena.room(buffers.get(index), geometry[-1])
+            self._place(self._plan.inputs + index, (address + 4 * APRON, *geometry))
+        self._has_rings = bool(hosts)
+        if hosts:
+            self._place_rings(shapes, every)
+
+    def _place_rings(self, shapes: dict[int, Shape], every: list[Stream]) -> None:
+        """One stream ends before the next starts, so they all use the same memory."""
+        rings = [
+            {index: buffer_geometry(*shapes[index], stream.spans[index].ring) for index in stream.streamed}
+            for stream in every
+        ]
+        stride = max(sum(geometry[-1] for geometry in each.values()) for each in rings)
+        starts = arena.room("rings", stride * thread_count()) + stride * np.arange(thread_count()) + 4 * APRON
+        for each in rings:
+            used = 0
+            for index, geometry in each.items():
+                word = self._place(self._plan.inputs + index, (0, *geometry))
+                self._blocks[:, word] = starts + used
+                used += geometry[-1]
+
+    def _set_up_table(self) -> None:
+        step, spare = self._compiled.out.step or 1, self._plan.inputs + len(self._plan.passes)
+        self._texels = np.arange(512).astype(np.uint8).repeat(step).reshape(2, 1, 256, step)
+        ramp, table = (
+            self._place(spare + i, arrays.view(each).geometry) for i, each in enumerate(self._texels)
+        )
+        result, source, *others = self._compiled.places[-1]
+        self._table_places = (
+            np.array([table, ramp, *others], np.int32),
+            np.array([result, source, table], np.int32),
+        )
+
+    def _share_out(self, shapes: dict[int, Shape], every: list[Stream]) -> None:
+        compiled, tasks, total = self._compiled, list[Task](), 0
+        self._step_tables = []
+        for stream in every:
+            width, height, _ = shapes[stream.last]
+            call = compiled.calls[stream.last]
+            work = sum(shapes[i].width * shapes[i].height * compiled.costs[i] for i in stream.spans)
+            if compiled.look_up and stream is every[-1] and width * height >= byte_tables.FEWEST_PIXELS:
+                ramp, look_up = (places.ctypes.data for places in self._table_places)
+                tasks.append(Task(call[0], ramp, 0, 1, len(tasks)))
+                call, work = (compiled.look_up.address, look_up), width * height * _LOOK_UP_COST
+            before, total = len(tasks), total + work
+            fewest = -(-_WORK_FOR_A_TASK * height // work)
+            if not stream.streamed:
+                tasks += [Task(*call, *band, before) for band in _bands(height, fewest)]
+                continue
+            shared = max(stream.spans[i].most * height // shapes[i].height for i in stream.streamed)
+            for band in _bands(height, max(fewest, 4 * shared)):
+                self._step_tables.append(steps := stream.steps(*band, compiled.calls))
+                tasks.append(Task(streams.stepper().address, steps.ctypes.data, 0, len(steps), before))
+        threads = max(1, min(thread_count(), total // (3 * _WORK_FOR_A_TASK)))
+        self._job = Job(tasks, self._blocks.ctypes.data, threads, self._blocks.strides[0] * self._has_rings)
+
+
+def _bands(height: int, fewest_rows: int) -> Iterator[tuple[int, int]]:
+    """Tall ones first, whose neighbouring rows stay in one core's cache, then short ones to even out."""
+    top, fewest_rows = 0, min(fewest_rows, -(-height // thread_count()))
+    while top < height:
+        rows = max((height - top) // (2 * thread_count()), fewest_rows)
+        end = min(top + -(-rows // STEP) * STEP, height)
+        yield top, end
+        top = end

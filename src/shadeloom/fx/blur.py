@@ -1,12 +1,12 @@
 """Gaussian blur."""
 
+from functools import partial
+
 from shadeloom import lang
 from shadeloom.effect import Effect
 from shadeloom.lang import Image, Vec4
+from shadeloom.lang.averaging import premultiplied, straight
 from shadeloom.params.declare import param
-
-# Gives invisible pixels the faintest say, so that where all are invisible their colours still mix.
-_TRACE_OF_ALPHA = 2.0**-20
 
 
 class Blur(Effect):
@@ -17,13 +17,7 @@ class Blur(Effect):
     )
 
     def build(self, source: Image) -> Image:
-        def premultiplied(color: Vec4) -> Vec4:
-            return lang.vec4(color.rgb, 1) * (color.a + _TRACE_OF_ALPHA)
-
         def blurred() -> Vec4:
-            if not source.has_alpha:
-                return lang.vec4(lang.gaussian(source, self.sigma).here.rgb, 1)
-            color = lang.gaussian(source, self.sigma, premultiplied).here
-            return lang.vec4(color.rgb * (1 / color.a), lang.max(color.a - _TRACE_OF_ALPHA, 0))
+            return straight(source, lang.gaussian(source, self.sigma, partial(premultiplied, source)).here)
 
         return lang.image(lambda _: lang.branch(self.sigma > 0, blurred, lambda: source.here), source.size)

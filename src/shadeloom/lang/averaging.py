@@ -1,10 +1,26 @@
-"""The mean of a number of colours that is only known at run time."""
+"""Means of colours, in which an invisible one has no say unless all are."""
 
 from collections.abc import Callable
 
 from shadeloom.lang import functions as f
 from shadeloom.lang.control import loop
+from shadeloom.lang.images import Image
 from shadeloom.lang.types import Int, Vec3, Vec4
+
+# Gives invisible pixels the faintest say, so that where all are invisible their colours still mix.
+_TRACE_OF_ALPHA = 2.0**-20
+
+
+def premultiplied(source: Image, color: Vec4) -> Vec4:
+    """A colour of `source` in a form whose channels can be averaged each on its own."""
+    return f.vec4(color.rgb, 1) * (color.a + _TRACE_OF_ALPHA) if source.has_alpha else color
+
+
+def straight(source: Image, mean: Vec4) -> Vec4:
+    """Undoes `premultiplied`."""
+    if not source.has_alpha:
+        return f.vec4(mean.rgb, 1)
+    return f.vec4(mean.rgb * (1 / mean.a), f.max(mean.a - _TRACE_OF_ALPHA, 0))
 
 
 def average(count: Int, first: Vec4, later: Callable[[Int], Vec4]) -> Vec4:

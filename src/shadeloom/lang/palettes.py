@@ -70,7 +70,13 @@ class ColorSet:
             best = first, self._squared_distance(lab, first)
             for index in others:
                 best = _better(best, index, self._squared_distance(lab, index))
-            return shortcut(packed >= 0, lambda: best, among_all)
+
+            def in_a_crowded_cell() -> tuple[Int, Float]:
+                # Using `best` here too keeps its reads out of the branch, so fewer pixels take this side.
+                index, squared = among_all()
+                return f.where(packed >= 0, best[0], index), f.min(squared, best[1])
+
+            return shortcut(packed >= 0, lambda: best, in_a_crowded_cell)
 
         worth_a_grid = (size.x * size.y > 3 * _CELLS**3) & (self.length > 12) & (self.length <= 64)
         index, squared = branch(worth_a_grid, among_few, among_all)

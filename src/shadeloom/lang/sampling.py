@@ -4,12 +4,13 @@ from collections.abc import Callable
 from typing import Literal, get_args
 
 from shadeloom.errors import TraceError, suggest
-from shadeloom.ir import Op, walk
+from shadeloom.ir import Op, const, walk
 from shadeloom.ir.linear import split_multiple
 from shadeloom.lang import functions as f
+from shadeloom.lang.control import shortcut
 from shadeloom.lang.pixel import CENTER, GRID, TIME
 from shadeloom.lang.types import Bool, Float, Int, IVec2, Vec2, Vec4
-from shadeloom.lang.values import within_period
+from shadeloom.lang.values import fold, within_period
 
 Filter = Literal["linear", "nearest"]
 Edge = Literal["clamp", "repeat", "mirror", "transparent"]
@@ -83,11 +84,25 @@ def sample(fetch: Fetch, size: IVec2, xy: Vec2, filter: Filter, edge: Edge, *, w
     columns, rows = (1 if _is_zero(share) else 2 for share in (right, down))
     grid = [texels(fetch, size, x, y + row, columns, edge) for row in range(rows)]
     taps = [tap for row in grid for tap in row]
-    if not weigh_alpha or len({tap.a.nodes for tap in taps}) == 1:
+
+    def plain() -> Vec4:
         across = [f.mix(row[0], row[-1], right) for row in grid]
         return f.mix(across[0], across[-1], down)
-    weights = [a * b for a in (1 - down, down)[:rows] for b in (1 - right, right)[:columns]]
-    return weighted_by_alpha(taps, weights)
+
+    def weighted() -> Vec4:
+        weights = [a * b for a in (1 - down, down)[:rows] for b in (1 - right, right)[:columns]]
+        return weighted_by_alpha(taps, weights)
+
+    if not weigh_alpha:
+        return plain()
+    return shortcut(same_alpha(taps), lambda: f.vec4(plain().rgb, taps[0].a), weighted)
+
+
+def same_alpha(colors: list[Vec4]) -> Bool:
+    """If so, weighting by alpha changes nothing."""
+    first = colors[0].a
+    tests = ((color.a == first).nodes[0] for color in colors if color.a.nodes != first.nodes)
+    return Bool(fold(Op.AND, (const(True), *tests)))
 
 
 def weighted_by_alpha(colors: list[Vec4], weights: list[Float]) -> Vec4:

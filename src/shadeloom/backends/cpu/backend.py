@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 
 from shadeloom.backends.cpu import target
-from shadeloom.backends.cpu.kernel import kernel_text
+from shadeloom.backends.cpu.kernel import kernel_source
 from shadeloom.backends.cpu.passes import signatures
 from shadeloom.backends.cpu.runner import CpuRunner
 from shadeloom.backends.cpu.splats import BinnedPlan, binned_plan
@@ -24,4 +24,4 @@ def describe() -> str:
 def code(
     plan: BinnedPlan, formats: Sequence[PixelFormat], out: PixelFormat, uniforms: Sequence[float]
 ) -> list[str]:
-    return [kernel_text(*signature, target.host()) for signature in signatures(plan, formats, out)]
+    return [kernel_source(*signature, target.host()).text for signature in signatures(plan, formats, out)]

@@ -209,6 +209,18 @@ class Builder:
         self.declarations[f"declare void @{name}({value.type}, ptr, i32, {mask.type})"] = None
         self.do(f"call void @{name}({value}, {address}, i32 1, {mask})")
 
+    def prefetch(self, address: Value) -> None:
+        """Into the second-level cache. Any address will do: it cannot fault."""
+        self.declarations["declare void @llvm.prefetch.p0(ptr, i32, i32, i32)"] = None
+        self.do(f"call void @llvm.prefetch.p0({address}, i32 0, i32 2, i32 1)")
+
+    def pinned(self, value: Value, element: str) -> Value:
+        """A constant's bits, hidden from LLVM, which would otherwise build them anew at each use."""
+        if (key := f"pinned {value}") not in self._known:
+            slot = self.variable(value).address
+            self._known[key] = self.cast("bitcast", self.load(value.element, 1, slot, volatile=True), element)
+        return self._known[key]
+
     def scratch(self, size: int) -> Value:
         return self._stack_slot(f"[{size} x i8], align 64")
 

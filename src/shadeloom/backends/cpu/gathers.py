@@ -7,6 +7,8 @@ from shadeloom.backends.cpu.builder import Builder, Value, constant, sequence
 from shadeloom.backends.cpu.memory import Memory
 from shadeloom.backends.cpu.stages import Stages
 
+_ROWS_AHEAD = 8
+
 # Copies each lane's bytes, short of the buffer's end, to where reading too many does no harm.
 _RESCUE = """
 define private void @rescue(ptr %to, ptr %base, ptr %offsets, i64 %end, i64 %size, i64 %total)
@@ -64,6 +66,9 @@ class Gather:
             spilled = b.scratch(offsets.size)
             b.store(offsets, spilled)
         # Reloading an offset is cheaper than extracting it; volatile keeps LLVM from doing that.
+        if self.stages and not self.image.is_table:  # the processor's own prefetcher cannot follow a warp
+            first = b.offset(base, b.load(offsets.element, 1, spilled))
+            b.prefetch(b.offset(first, b.mul(self.image.pitch, _ROWS_AHEAD)))
         places = (b.offset(spilled, lane * offsets.size // lanes) for lane in range(lanes))
         addresses_by_lane = [
             b.offset(base, b.load(offsets.element, 1, each, volatile=True)) for each in places

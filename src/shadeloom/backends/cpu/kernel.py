@@ -1,18 +1,23 @@
 """One pass as LLVM IR: `kernel(block, places, first_row, end_row)` draws those rows.
 
 `block` holds the frame's uniforms and image geometries, in 8-byte words. `places` says which word
-holds this pass's target, each of its images and each of its uniforms.
+holds this pass's target, each of its images, its table of columns and each of its uniforms.
+Called for no rows, it fills that table.
 """
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Hashable, Sequence
+from typing import NamedTuple
 
 from shadeloom import lang
 from shadeloom.backends import lowering
 from shadeloom.backends.cpu import maths
+from shadeloom.backends.cpu.access import BY_LANE, gathers, is_nearby, is_run, stride
 from shadeloom.backends.cpu.builder import Builder, Value, constant, sequence
-from shadeloom.backends.cpu.loads import Reader, Run
+from shadeloom.backends.cpu.columns import ColumnTable, is_by_column, worth_a_table
+from shadeloom.backends.cpu.loads import Reader, Run, Window
 from shadeloom.backends.cpu.memory import block_word
 from shadeloom.backends.cpu.rules import FLOAT_RULES, INTEGER_RULES
+from shadeloom.backends.cpu.settling import settled, summed_as_integers
 from shadeloom.backends.cpu.stages import VECTORS, Stages
 from shadeloom.backends.cpu.stores import Writer
 from shadeloom.backends.cpu.target import Target
@@ -24,14 +29,19 @@ from shadeloom.ir.node import Fork
 
 _ELEMENTS = {Type.FLOAT: "float", Type.INT: "i32", Type.BOOL: "i1"}
 _FROM_DOUBLE = {Type.FLOAT: "fptrunc", Type.INT: "fptosi", Type.BOOL: "fptoui"}
-_BY_LANE = Varies.COLUMN | Varies.CARRIED
 _MOST_NODES_WHEN_WIDE = 400  # past this, it would take too long to compile
 _BY_PASS = Varies.FRAME | Varies.MEMORY
 
 
-def kernel_text(kernel: Kernel, formats: Sequence[PixelFormat], out: PixelFormat, target: Target) -> str:
+class Source(NamedTuple):
+    text: str
+    table_bytes: int  # for each column
+
+
+def kernel_source(kernel: Kernel, formats: Sequence[PixelFormat], out: PixelFormat, target: Target) -> Source:
     outputs = kernel.outputs[: out.channels] if out.padded else _encoded(kernel, out)
-    for expansions in (maths.SRGB, maths.POLYNOMIALS, {} if target.can_floor else maths.WITHOUT_SSE4):
+    outputs = summed_as_integers(settled(lowering.expand(outputs, maths.SRGB), formats), formats)
+    for expansions in (maths.POLYNOMIALS, {} if target.can_floor else maths.WITHOUT_SSE4):
         outputs = lowering.expand(outputs, expansions)
     roots = [output for output in outputs if output]
     return _KernelWriter(formats, out, target, _lanes(roots, target)).write(outputs)
@@ -51,35 +61,22 @@ def _scaled(value: Node, factor: float) -> lang.Float:
     return lang.Float(value) * factor
 
 
-def _stride(node: Node) -> int | None:
-    """What each lane adds to an integer, if that is a constant."""
-    if not node.varies & _BY_LANE or node.op is Op.X:
-        return int(node.op is Op.X)
-    if node.op in (Op.ADD, Op.SUB) or (node.op is Op.MUL and node.args[1].op is Op.CONST):
-        left, right = map(_stride, node.args)
-        if left is not None and right is not None:
-            return {Op.ADD: left + right, Op.SUB: left - right}.get(node.op, left * (node.args[1].attr or 0))
-    return None
-
-
 def _lanes(roots: list[Node], target: Target) -> int:
     """A loop over neighbours spends more on addresses than on pixels, unless it takes several vectors."""
     nodes = list(walk(roots))
     reads = [node for node in nodes if node.op in (Op.FETCH, Op.LOOKUP)]
     if (
         not any(node.varies & Varies.LOOPS for node in reads)
-        or any(_gathers(node) or _stride(node.args[1]) not in (0, 1, 2) for node in reads)
+        or any(gathers(node) or stride(node.args[1]) not in (0, 1, 2) for node in reads)
         or any(node.op is Op.FIRST_X for node in nodes)
         or len(nodes) > _MOST_NODES_WHEN_WIDE
     ):
         return target.lanes
     carried = sum(node.op is Op.CARRIED for node in nodes)
-    return target.lanes * (4 if carried <= target.lanes // 8 else 1)  # more would spill registers
-
-
-def _gathers(node: Node) -> bool:
-    """Whether it is a read whose lanes may be anywhere."""
-    return node.op in (Op.FETCH, Op.LOOKUP) and bool(node.args[-1].varies & _BY_LANE)
+    registers = target.lanes * 2  # 32 with AVX-512, and otherwise 16
+    return target.lanes * (
+        4 if carried * 16 <= registers else 2 if carried * 8 <= registers else 1
+    )  # or they spill
 
 
 class _KernelWriter:
@@ -91,36 +88,40 @@ class _KernelWriter:
             Reader(self.b, target, lanes, format, block_word(self.b, 1 + i))
             for i, format in enumerate(formats)
         ]
-        self.values: dict[Node, list[Value]] = {}  # several only for a tuple
+        table = self.b.load("ptr", 1, block_word(self.b, 1 + len(formats)))
+        self.columns = ColumnTable(self.b, lanes, table)
+        self.values: dict[Node, list[Value]] = {}  # several for a tuple, and none for what is in the table
         self.loops: dict[int, tuple[Value, list[Value]]] = {}
         self.y = constant("i32", 0)
         self.stages = Stages(self.b, self.lanes, self.y, self.y)  # none opens outside the inner loop
 
-    def write(self, outputs: Sequence[Node | None]) -> str:
+    def write(self, outputs: Sequence[Node | None]) -> Source:
         b, roots, width = self.b, [output for output in outputs if output], self.out.width
         self._hoist(roots, _BY_PASS)
+        self._fill_columns(roots)
         for node in walk(roots):
-            if node.op is Op.LOOKUP and _gathers(node) and node.attr:
+            if node.op is Op.LOOKUP and gathers(node) and node.attr:
                 self._image(node).keep_in_registers()
         with b.counting(Value("i32", 1, "%first_row"), Value("i32", 1, "%end_row")) as (self.y, _):
             self._hoist(roots, _BY_PASS | Varies.ROW)
             self._find_rows(roots)
-            stretch = self.lanes * VECTORS if any(map(_gathers, walk(roots))) else 2**24
+            stretch = self.lanes * VECTORS if any(map(gathers, walk(roots))) else 2**24
             with b.counting(constant("i32", 0), width, stretch) as (start, _):
                 length = b.intrinsic("smin", b.binary("sub", width, start), stretch)
-                vectors = b.binary("udiv", b.add(length, self.lanes - 1), self.lanes)
-                self.stages = Stages(b, self.lanes, start, vectors)
+                self.stages = Stages(b, self.lanes, start, length)
                 self._staged(schedule(roots, self.values))
                 self.out.write(self.x, self.y, [self._get(each) if each else None for each in outputs])
                 self.stages.close()
             self.out.finish_row(self.y, [output is not None for output in outputs])
-        return b.text()
+        return Source(b.text(), self.columns.bytes_a_column)
 
     @property
     def x(self) -> Value:
         return self.stages.current().x
 
     def _get(self, node: Node, index: int = 0) -> Value:
+        if not self.values[node]:
+            return self.columns.read(self.x, node)[0]
         value = self.values[node][index]
         return self.stages.get(value) if self.stages.holds(value) else value
 
@@ -132,6 +133,29 @@ class _KernelWriter:
 
         outermost = filter(steady, walk(roots, lambda node: () if steady(node) else node.args))
         self._steps(schedule(outermost, self.values))
+
+    def _fill_columns(self, roots: list[Node]) -> None:
+        b, nodes, outer = self.b, worth_a_table(roots), (dict(self.values), self.stages)
+        reads = [node for node in walk(roots) if self._has_window(node) and is_by_column(node.args[1])]
+        if not nodes and not reads:
+            return
+        with b.when(b.binary("icmp eq", Value("i32", 1, "%first_row"), Value("i32", 1, "%end_row"))):
+            self.stages = Stages(b, self.lanes, constant("i32", 0), self.out.width)
+            self._staged(schedule([*nodes, *(read.args[1] for read in reads)], self.values))
+            record: dict[Hashable, Sequence[Value]] = {node: [self._get(node)] for node in nodes}
+            for read in reads:
+                record[_window_key(read)] = self._window(read)
+            self.columns.write(self.x, record)
+            self.stages.close()
+        self.values, self.stages = outer[0] | {node: [] for node in nodes}, outer[1]
+
+    def _has_window(self, node: Node) -> bool:
+        if node.op is not Op.FETCH or gathers(node) or not node.args[1].varies & BY_LANE:
+            return False
+        return not is_run(node.args[1]) and self._image(node).has_windows
+
+    def _window(self, read: Node) -> Window:
+        return self._image(read).window(self._get(read.args[1]), read.attr, wide=is_nearby(read.args[1]))
 
     def _find_rows(self, roots: list[Node]) -> None:
         self.out.rows(self.y)
@@ -154,7 +178,7 @@ class _KernelWriter:
                     self.values[node] = loads.pop(node)()
                 elif isinstance(step, Branch) and _has_gather(step):
                     self.values[node] = self._staged_branch(step)
-                elif _gathers(node):
+                elif gathers(node):
                     self.stages.current()
                     loads[node], waiting[node] = (
                         self._image(node).scattered(*self._place(node), self.stages),
@@ -184,7 +208,7 @@ class _KernelWriter:
             case Op.CONST:
                 return constant(_ELEMENTS[node.type], node.attr)
             case Op.PARAM:
-                number = b.load("double", 1, block_word(self.b, 1 + len(self.images) + node.attr))
+                number = b.load("double", 1, block_word(self.b, 2 + len(self.images) + node.attr))
                 return b.cast(_FROM_DOUBLE[node.type], number, _ELEMENTS[node.type])
             case Op.X:
                 return b.add(self.x, sequence(range(self.lanes)))
@@ -197,10 +221,10 @@ class _KernelWriter:
             case Op.CARRIED:
                 return self.loops[node.attr[0]][1][int(node.attr[1])]
             case Op.PICK:
-                if node.varies & _BY_LANE and self.values[node.args[0]][node.attr].lanes > 1:
+                if node.varies & BY_LANE and self.values[node.args[0]][node.attr].lanes > 1:
                     return self.values[node.args[0]][int(node.attr)]  # it may stay in memory until it is used
                 value = self._get(node.args[0], node.attr)
-                return b.spread(value, self.lanes) if node.varies & _BY_LANE else b.lane(value, 0)
+                return b.spread(value, self.lanes) if node.varies & BY_LANE else b.lane(value, 0)
         rules = FLOAT_RULES if node.args[0].type is Type.FLOAT else INTEGER_RULES
         return rules[node.op](b, *map(self._get, node.args))
 
@@ -214,17 +238,28 @@ class _KernelWriter:
         return self._get(read.args[1]), self._get(read.args[2]), read.attr
 
     def _read(self, node: Node) -> list[Value]:
+        image = self._image(node)
         if node.op is Op.HERE:
-            return self._image(node).read_here(self.x, self.y)
-        stride, run = _stride(node.args[1]), None
-        if stride in (1, 2, 3, 4):
+            return image.read_here(self.x, self.y)
+        column = node.args[1]
+        if self._has_window(node):
+            if _window_key(node) in self.columns:
+                window = Window(*self.columns.read(self.x, _window_key(node)))
+            else:
+                window = self._window(node)
+            row = self._get(node.args[2])
+            return image.read_window(
+                window, lambda: self._get(column), row, node.attr, wide=is_nearby(column)
+            )
+        run = None
+        if is_run(column):
             used = self.b.intrinsic("smin", self.b.binary("sub", self.out.width, self.x), self.lanes)
-            run = Run(self._first_lane(node.args[1]), stride, used)
-        return self._image(node).read(*self._place(node), run)
+            run = Run(self._first_lane(column), stride(column) or 1, used)
+        return image.read(*self._place(node), run)
 
     def _first_lane(self, node: Node) -> Value:
         """Of an integer that has a stride, without the vector."""
-        if not node.varies & _BY_LANE:
+        if not node.varies & BY_LANE:
             return self._get(node)
         return (
             self.x if node.op is Op.X else INTEGER_RULES[node.op](self.b, *map(self._first_lane, node.args))
@@ -241,7 +276,7 @@ class _KernelWriter:
         """Each arm runs if any lane takes it, and the second then blends; a shortcut needs them all."""
         b = self.b
         blends = (
-            bool(branch.condition.varies & (_BY_LANE | Varies.SPAN)) and branch.node.attr is not Fork.SHORTCUT
+            bool(branch.condition.varies & (BY_LANE | Varies.SPAN)) and branch.node.attr is not Fork.SHORTCUT
         )
         with b.block() as done:
             with b.when(some if blends else every):
@@ -251,7 +286,7 @@ class _KernelWriter:
 
     def _branch(self, branch: Branch) -> list[Value]:
         b, condition = self.b, self._get(branch.condition)
-        lanes = self.lanes if branch.node.varies & _BY_LANE else 1
+        lanes = self.lanes if branch.node.varies & BY_LANE else 1
         variables = [b.variable(constant(_ELEMENTS[each.type], 0, lanes)) for each in branch.if_true.results]
 
         def run(arm: Arm, blend: bool) -> None:
@@ -302,5 +337,10 @@ class _KernelWriter:
         return [b.get(variable) for variable in variables]
 
 
+def _window_key(read: Node) -> Hashable:
+    """Reads of several rows share a window."""
+    return *read.args[:2], read.attr
+
+
 def _has_gather(branch: Branch) -> bool:
-    return any(_gathers(node) for node, _ in guarded([branch]))
+    return any(gathers(node) for node, _ in guarded([branch]))

@@ -21,6 +21,16 @@ class Run(NamedTuple):
     used: Value  # how many lanes are inside the row being drawn
 
 
+class Window(NamedTuple):
+    """When an image is scaled, all lanes read from one short run of it: that is loaded, and permuted."""
+
+    start: Value
+    fits_one: Value  # register
+    fits_two: Value
+    places: Value  # of each lane's texel in the run, as bytes
+    next_places: Value  # of the texel after it
+
+
 class Reader(Memory):
     _short: tuple[Value, Value] | None = None  # whether a table is, and its channels in rows
 
@@ -34,9 +44,9 @@ class Reader(Memory):
         y = self.row(y)
         if x.lanes == y.lanes == 1:
             return [each for i in range(count) for each in self._one(b.clamp(b.add(x, i), self.last_x), y)]
-        if y.lanes > 1 or self.format.step is None or self.is_table:
+        if y.lanes > 1 or self.format.step is None or self.is_table or not run:
             words = self._gathered(x, y, count)
-        elif run:
+        else:
             at_edge = (
                 self._past_the_apron
                 if self.format.padded and run.stride == 1 and self._permutes
@@ -47,8 +57,6 @@ class Reader(Memory):
                 lambda: [self._run(b.add(run.first_x, i), y, run.stride) for i in range(count)],
                 lambda: at_edge(x, y, count),
             )
-        else:
-            words = self._windowed(x, y, count)
         return [each for texel in words for each in self._decoded(texel)]
 
     def read_here(self, first_x: Value, y: Value) -> list[Value]:
@@ -117,29 +125,51 @@ class Reader(Memory):
     def _permutes(self) -> bool:
         return self.target.has("avx2")
 
-    def _windowed(self, x: Value, y: Value, count: int, registers: int = 1) -> Words:
-        """When an image is scaled, all lanes read from one short run: load that, and permute it."""
-        b, size = self.b, registers * self.lanes
-        if not self._permutes or registers > 2 or self.lanes > self.target.lanes:
-            return self._gathered(x, y, count)
-        columns = [b.clamp(b.add(x, i), self.last_x) for i in range(count)]
-        start = b.lane(columns[0], 0)
-        if not self.format.padded:
-            start = b.intrinsic("smin", start, b.add(self.width, -size - self.format.clipped))
-        places = [b.binary("sub", column, start) for column in columns]
-        fits = b.reduce("and", b.binary("icmp ult", b.binary("or", places[0], places[-1]), size))
+    @property
+    def has_windows(self) -> bool:
+        return self._permutes and self.lanes == self.target.lanes and self.format.step is not None
 
-        def permuted() -> Words:
-            planes = list(
-                zip(*(self._run(b.add(start, at), y) for at in range(0, size, self.lanes)), strict=True)
-            )
+    def window(self, x: Value, count: int, *, wide: bool) -> Window:
+        """A `wide` one is not worth trying in one register."""
+        b, two = self.b, 2 * self.lanes
+        columns = [b.clamp(b.add(x, i), self.last_x) for i in (0, count - 1)]
+
+        def fits(start: Value, size: int) -> Value:
+            furthest = b.binary("or", *(b.binary("sub", column, start) for column in columns))
+            near = b.reduce("and", b.binary("icmp ult", furthest, size))
+            return b.binary("and", near, b.binary("icmp sge", start, 0))
+
+        start = b.intrinsic("smin", b.lane(columns[0], 0), b.lane(columns[0], self.lanes - 1))
+        if not self.format.padded:
+            start = b.intrinsic("smin", start, b.add(self.width, -two - self.format.clipped))
+        elif wide:  # a load across two cache lines costs double
+            aligned = b.binary("and", start, -self.lanes)
+            start = b.select(fits(aligned, two), aligned, start)
+        first, last = (b.cast("trunc", b.binary("sub", column, start), "i8") for column in columns)
+        return Window(start, fits(start, self.lanes), fits(start, two), first, last)
+
+    def read_window(
+        self, window: Window, x: Callable[[], Value], y: Value, count: int, *, wide: bool
+    ) -> list[Value]:
+        """As `read`. Only if the window does not fit is `x` needed."""
+        b, y = self.b, self.row(y)
+        places = [b.cast("zext", each, "i32") for each in (window.places, window.next_places)[:count]]
+
+        def permuted(registers: int) -> Words:
+            runs = [self._run(b.add(window.start, i * self.lanes), y) for i in range(registers)]
             return [
-                [[self._permute(at, *words) for words in zip(*plane, strict=True)] for plane in planes]
+                [
+                    [self._permute(at, *words) for words in zip(*plane, strict=True)]
+                    for plane in zip(*runs, strict=True)
+                ]
                 for at in places
             ]
 
-        usable = b.binary("and", fits, b.binary("icmp sge", start, 0))
-        return self._either(usable, permuted, lambda: self._windowed(x, y, count, registers + 1))
+        def in_two() -> Words:
+            return self._either(window.fits_two, lambda: permuted(2), lambda: self._gathered(x(), y, count))
+
+        words = in_two() if wide else self._either(window.fits_one, lambda: permuted(1), in_two)
+        return [each for texel in words for each in self._decoded(texel)]
 
     def _past_the_apron(self, x: Value, y: Value, count: int) -> Words:
         """Side by side in a buffer, a register at a time: clamping keeps each within one run."""

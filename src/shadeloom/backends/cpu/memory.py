@@ -55,6 +55,7 @@ class Memory:
         else:
             self.planes = [constant(self.offset_type, 0)]
             self.places = [(0, offset * item) for offset in format.offsets]
+        self._mask = b.pinned(constant("i64", 2**48 - 1), "i1")
         for count in (self.lanes, self.lanes + 1):
             self._starts(count)
 
@@ -88,12 +89,12 @@ class Memory:
         b = self.b
         if not self._masks(size):
             return b.load("i8", size, address)
-        return b.load_masked(address, _first(size))
+        return b.load_masked(address, self._mask)
 
     def store_run(self, run: Value, address: Value) -> None:
         b = self.b
         if self._masks(run.lanes):
-            b.store_masked(b.shuffle([run], [i % run.lanes for i in range(64)]), address, _first(run.lanes))
+            b.store_masked(b.shuffle([run], [i % run.lanes for i in range(64)]), address, self._mask)
         else:
             b.store(run, address)
 
@@ -106,7 +107,3 @@ class Memory:
 
     def _starts(self, count: int) -> Value:
         return self.b.intrinsic("smax", self.b.add(self.width, 1 - count - self.format.clipped), 0)
-
-
-def _first(count: int) -> Value:
-    return Value("i1", 64, f"<{', '.join(f'i1 {int(lane < count)}' for lane in range(64))}>")

@@ -2,11 +2,13 @@
 
 from collections.abc import Sequence
 from functools import lru_cache
+from typing import NamedTuple
 
 import numpy as np
+from numpy.typing import NDArray
 
 from shadeloom.backends.cpu import byte_tables, target
-from shadeloom.backends.cpu.kernel import kernel_text
+from shadeloom.backends.cpu.kernel import kernel_source
 from shadeloom.backends.cpu.memory import GEOMETRY_WORDS
 from shadeloom.backends.cpu.splats import BINS, BinnedPlan
 from shadeloom.backends.cpu.streams import stepper
@@ -30,13 +32,19 @@ def signatures(
     ]
 
 
+class CompiledKernel(NamedTuple):
+    code: target.Compiled
+    table_bytes: int
+
+
 @lru_cache(maxsize=512)
-def compile_kernel(kernel: Kernel, formats: tuple[PixelFormat, ...], out: PixelFormat) -> target.Compiled:
-    return target.Compiled(kernel_text(kernel, formats, out, target.host()), "kernel")
+def compile_kernel(kernel: Kernel, formats: tuple[PixelFormat, ...], out: PixelFormat) -> CompiledKernel:
+    text, table_bytes = kernel_source(kernel, formats, out, target.host())
+    return CompiledKernel(target.Compiled(text, "kernel"), table_bytes)
 
 
 class CompiledPlan:
-    """A block holds the uniforms, and then geometries: the inputs', the target's, and those of our own."""
+    """A block holds the uniforms; geometries of the inputs, the target and our own; and tables' addresses."""
 
     def __init__(self, plan: BinnedPlan, formats: Sequence[PixelFormat], out: PixelFormat) -> None:
         driver()
@@ -46,16 +54,19 @@ class CompiledPlan:
         self.signatures = signatures(plan, formats, out)
         self.kernels = [compile_kernel(*signature) for signature in self.signatures]
         self.costs = [_cost(each.kernel) for each in plan.passes]
-        self.places = [
-            np.array([*map(self.word_of, (plan.inputs + index, *each.images)), *each.uniforms], np.int32)
-            for index, each in enumerate(plan.passes)
-        ]
+        self.first_table = self.word_of(plan.inputs + len(plan.passes) + 2)  # two for a byte table
+        self.places = [self._places(index) for index in range(len(plan.passes))]
         self.calls = [
-            (kernel.address, places.ctypes.data)
+            (kernel.code.address, places.ctypes.data)
             for kernel, places in zip(self.kernels, self.places, strict=True)
         ]
         alike = byte_tables.channels_alike(*self.signatures[-1], target.host())
         self.look_up = None if alike is None else byte_tables.look_up_kernel(out, alike)
+
+    def _places(self, index: int) -> NDArray[np.int32]:
+        each = self.plan.passes[index]
+        images = map(self.word_of, (self.plan.inputs + index, *each.images))
+        return np.array([*images, self.first_table + index, *each.uniforms], np.int32)
 
     def word_of(self, image: int) -> int:
         inputs, result = self.plan.inputs, self.plan.inputs + len(self.plan.passes) - 1

@@ -24,8 +24,9 @@ class _Stage:
 class Stages:
     """A stage opens when code needs one. A value that a later stage uses goes through memory."""
 
-    def __init__(self, b: Builder, lanes: int, start: Value, vectors: Value) -> None:
-        self.b, self._lanes, self._start, self._vectors = b, lanes, start, vectors
+    def __init__(self, b: Builder, lanes: int, start: Value, length: Value) -> None:
+        self.b, self._lanes, self._start = b, lanes, start
+        self._vectors = b.binary("udiv", b.add(length, lanes - 1), lanes)
         self._stages: list[_Stage] = []
         self._open: ExitStack | None = None
         self._arrays: dict[Value, Value] = {}

@@ -22,7 +22,6 @@ from shadeloom.backends.cpu.threads import thread_count
 from shadeloom.compiler.bounds import Bounds
 
 SMALLEST_STREAMED = 2**20  # bytes; a smaller buffer stays in cache as it is
-LARGEST_RING = 2**20
 STEP = 2  # rows of a stream's last pass that are drawn at a time
 
 Rows = NDArray[np.int64]
@@ -117,15 +116,14 @@ def streams(shapes: Mapping[int, Shape], windows: Mapping[int, Mapping[int, Wind
 def _span_in(
     host: Stream, readers: Mapping[int, Window | None], shapes: Mapping[int, Shape], index: int
 ) -> Span | None:
-    """None if the ring would not stay in cache, or the threads would draw too many rows twice."""
+    """None if the rows are so many that the threads would draw too many of them twice."""
     shape, spans = shapes[index], []
     for reader, window in readers.items():
         if window is None:
             return None
         spans.append(host.spans[reader].through(window, shapes[reader].height, shape.height))
     span = Span(np.min([each.first for each in spans], 0), np.max([each.end for each in spans], 0))
-    fits = shape._replace(height=span.ring).size <= LARGEST_RING
-    return span if fits and 0 < span.most * thread_count() * 4 <= shape.height else None
+    return span if 0 < span.most * thread_count() * 4 <= shape.height else None
 
 
 @cache

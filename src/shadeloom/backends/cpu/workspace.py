@@ -43,7 +43,7 @@ class Workspace:
         self._compiled, self._plan = compiled, compiled.plan
         plan = self._plan
         self._header = struct.Struct(f"={len(plan.uniforms)}d{GEOMETRY_WORDS * (plan.inputs + 1)}q")
-        words = compiled.word_of(plan.inputs + len(plan.passes) + 2)
+        words = compiled.first_table + len(plan.passes)
         self._blocks = np.zeros((thread_count() if len(plan.passes) > 1 else 1, words), np.int64)
         self._bytes = self._blocks.data.cast("B")
         self._has_rings = False
@@ -154,8 +154,20 @@ class Workspace:
             np.array([result, source, table], np.int32),
         )
 
+    def _column_tables(self, shapes: dict[int, Shape]) -> list[Task]:
+        """Gives each pass that has one its memory, and returns the tasks that fill them."""
+        compiled = self._compiled
+        sizes = {
+            i: -(-shape.width // 64) * 64 * compiled.kernels[i].table_bytes for i, shape in shapes.items()
+        }
+        address = arena.room("columns", sum(sizes.values()))
+        for index, size in sizes.items():
+            self._blocks[:, compiled.first_table + index] = address
+            address += size
+        return [Task(*compiled.calls[index], 0, 0, 0) for index, size in sizes.items() if size]
+
     def _share_out(self, shapes: dict[int, Shape], every: list[Stream]) -> None:
-        compiled, tasks, total = self._compiled, list[Task](), 0
+        compiled, tasks, total = self._compiled, self._column_tables(shapes), 0
         self._step_tables = []
         for stream in every:
             width, height, _ = shapes[stream.last]

@@ -8,7 +8,6 @@ from shadeloom.lang import (
     Filter,
     Float,
     Image,
-    Int,
     Pixel,
     Vec2,
     Vec4,
@@ -28,15 +27,15 @@ from shadeloom.lang import (
     saturate,
     shortcut,
     smoothstep,
-    to_int,
     vec3,
     vec4,
     where,
 )
-from shadeloom.lang.averaging import average
+from shadeloom.lang.averaging import premultiplied, straight
 from shadeloom.lang.blending import crossfade
 from shadeloom.params.declare import param
 
+_FEWEST_PASSES, _MOST_PASSES = 3, 5
 _CENTER: Any = param(default=None, slider=(0, 1920), doc="in pixels; by default, the middle of the frame")
 
 
@@ -114,30 +113,35 @@ class ZoomBlur(Effect):
 
     def build(self, source: Image) -> Image:
         center, strength = _center(self.center, source.size), clamp(self.strength, 0.0, 0.95)
-        # Zooms multiply, so three passes of n taps give n cubed: about one for every other pixel of a streak.
+        # Zooms multiply, so n passes give 4 ** n copies: at least one for every other pixel of a streak.
         longest = strength * length(abs(center - source.size / 2) + source.size / 2)
-        taps = clamp(ceil((longest / 2) ** (1 / 3)), 2, 10)
-        step = log2(1 - strength) / (taps * taps * taps - 1)
-        streaked = source
-        for stride in (1, taps, taps * taps):
-            streaked = _zoomed(streaked, center, to_int(taps), step * stride)
+        passes = clamp(ceil(log2(max(longest / 2, 1)) / 2), _FEWEST_PASSES, _MOST_PASSES)
+        step = log2(1 - strength) / (exp2(2 * passes) - 1)
+        rounds = [source]
+        for done in range(_MOST_PASSES):
+            rounds.append(_zoomed(rounds[-1], center, step * 4**done, is_first=not done))
+
+        def streaked(done: int = _FEWEST_PASSES) -> Vec4:
+            if done == _MOST_PASSES:
+                return rounds[done].here
+            return branch(passes > done, lambda: streaked(done + 1), lambda: rounds[done].here)
 
         def blurred(pixel: Pixel) -> Vec4:
             share = smoothstep(self.radius, 2 * self.radius, distance(pixel.xy, center))
-            return branch(
-                self.radius > 0, lambda: crossfade(source.here, streaked.here, share), lambda: streaked.here
-            )
+            color = straight(source, streaked())
+            return branch(self.radius > 0, lambda: crossfade(source.here, color, share), lambda: color)
 
         return image(
             lambda pixel: branch(strength > 0, lambda: blurred(pixel), lambda: source.here), source.size
         )
 
 
-def _zoomed(source: Image, center: Vec2, taps: Int, stops: Float) -> Image:
-    """The mean of `taps` copies, each read `stops` doublings further from the centre than the last."""
+def _zoomed(source: Image, center: Vec2, stops: Float, *, is_first: bool) -> Image:
+    """The premultiplied mean of four copies, each read `stops` doublings further out than the last."""
 
     def shade(pixel: Pixel) -> Vec4:
-        offset = pixel.xy - center
-        return average(taps, source.here, lambda tap: source.at(center + offset * exp2(stops * tap)))
+        zooms = (source.at(pixel.xy + (pixel.xy - center) * (exp2(stops * tap) - 1)) for tap in (1, 2, 3))
+        first, *others = (premultiplied(source, each) if is_first else each for each in (source.here, *zooms))
+        return sum(others, first) / 4
 
-    return image(shade, source.size)
+    return image(shade, source.size, data=True)

@@ -17,6 +17,7 @@ from shadeloom.lang import (
     vec4,
     weighted_by_alpha,
 )
+from shadeloom.lang.sampling import same_alpha
 from shadeloom.params.declare import param
 
 
@@ -52,6 +53,11 @@ def _softened(source: Image) -> Image:
     weights = [to_float((2 - abs(x)) * (2 - abs(y)) / 16) for y, x in around]
 
     def shade(pixel: Pixel) -> Vec4:
-        return weighted_by_alpha([source.texel(pixel.index + ivec2(x, y)) for y, x in around], weights)
+        nw, n, ne, w, own, e, sw, s, se = taps = [source.texel(pixel.index + ivec2(x, y)) for y, x in around]
+        return shortcut(
+            same_alpha(taps),
+            lambda: vec4(((nw + ne + sw + se) / 16 + (n + w + e + s) / 8 + own / 4).rgb, own.a),
+            lambda: weighted_by_alpha(taps, weights),
+        )
 
     return image(shade, source.size)

@@ -214,6 +214,12 @@ class Builder:
         self.declarations["declare void @llvm.prefetch.p0(ptr, i32, i32, i32)"] = None
         self.do(f"call void @llvm.prefetch.p0({address}, i32 0, i32 2, i32 1)")
 
+    def is_new(self, key: str) -> bool:
+        """Whether nothing that always runs before this point has asked the same."""
+        is_new = key not in self._known
+        self._known[key] = constant("i1", 1)
+        return is_new
+
     def pinned(self, value: Value, element: str) -> Value:
         """A constant's bits, hidden from LLVM, which would otherwise build them anew at each use."""
         if (key := f"pinned {value}") not in self._known:

@@ -16,13 +16,14 @@ from shadeloom.backends.cpu.builder import Builder, Value, constant, sequence
 from shadeloom.backends.cpu.columns import ColumnTable, is_by_column, worth_a_table
 from shadeloom.backends.cpu.loads import Reader, Run, Window
 from shadeloom.backends.cpu.memory import block_word
+from shadeloom.backends.cpu.rounds import has_stages, is_cut, rounds
 from shadeloom.backends.cpu.rules import FLOAT_RULES, INTEGER_RULES
 from shadeloom.backends.cpu.settling import settled, summed_as_integers
 from shadeloom.backends.cpu.stages import VECTORS, Stages
 from shadeloom.backends.cpu.stores import Writer
 from shadeloom.backends.cpu.target import Target
 from shadeloom.compiler.plan import Kernel
-from shadeloom.compiler.schedule import Arm, Branch, Loop, Step, guarded, schedule
+from shadeloom.compiler.schedule import Arm, Branch, Loop, Step, schedule
 from shadeloom.frames.view import PixelFormat
 from shadeloom.ir import Node, Op, Type, Varies, walk
 from shadeloom.ir.node import Fork
@@ -73,10 +74,8 @@ def _lanes(roots: list[Node], target: Target) -> int:
     ):
         return target.lanes
     carried = sum(node.op is Op.CARRIED for node in nodes)
-    registers = target.lanes * 2  # 32 with AVX-512, and otherwise 16
-    return target.lanes * (
-        4 if carried * 16 <= registers else 2 if carried * 8 <= registers else 1
-    )  # or they spill
+    room = target.lanes // max(carried, 1)  # half of the registers, so that none spills
+    return target.lanes * (4 if room >= 8 else 2 if room >= 4 else 1)
 
 
 class _KernelWriter:
@@ -105,11 +104,12 @@ class _KernelWriter:
         with b.counting(Value("i32", 1, "%first_row"), Value("i32", 1, "%end_row")) as (self.y, _):
             self._hoist(roots, _BY_PASS | Varies.ROW)
             self._find_rows(roots)
-            stretch = self.lanes * VECTORS if any(map(gathers, walk(roots))) else 2**24
+            steps = schedule(roots, self.values)
+            stretch = self.lanes * VECTORS if is_cut(steps) else 2**24
             with b.counting(constant("i32", 0), width, stretch) as (start, _):
                 length = b.intrinsic("smin", b.binary("sub", width, start), stretch)
                 self.stages = Stages(b, self.lanes, start, length)
-                self._staged(schedule(roots, self.values))
+                self._staged(steps)
                 self.out.write(self.x, self.y, [self._get(each) if each else None for each in outputs])
                 self.stages.close()
             self.out.finish_row(self.y, [output is not None for output in outputs])
@@ -141,7 +141,8 @@ class _KernelWriter:
             return
         with b.when(b.binary("icmp eq", Value("i32", 1, "%first_row"), Value("i32", 1, "%end_row"))):
             self.stages = Stages(b, self.lanes, constant("i32", 0), self.out.width)
-            self._staged(schedule([*nodes, *(read.args[1] for read in reads)], self.values))
+            self.stages.current()
+            self._steps(schedule([*nodes, *(read.args[1] for read in reads)], self.values))
             record: dict[Hashable, Sequence[Value]] = {node: [self._get(node)] for node in nodes}
             for read in reads:
                 record[_window_key(read)] = self._window(read)
@@ -165,31 +166,21 @@ class _KernelWriter:
                 image.rows(image.row(self.y if node.op is Op.HERE else self._get(node.args[2])))
 
     def _staged(self, steps: list[Step]) -> None:
-        """Each round runs what waits on no gather, and works out addresses for the next round's."""
         loads: dict[Node, Callable[[], list[Value]]] = {}
-        while steps:
-            waiting: dict[Node, Step] = {}
-            for step in steps:
-                node = step if isinstance(step, Node) else step.node
-                inside = list(walk([node])) if node is not step else node.args
-                if any(each in waiting for each in inside):
-                    waiting[node] = step
-                elif node in loads:
-                    self.values[node] = loads.pop(node)()
-                elif isinstance(step, Branch) and _has_gather(step):
-                    self.values[node] = self._staged_branch(step)
-                elif gathers(node):
-                    self.stages.current()
-                    loads[node], waiting[node] = (
-                        self._image(node).scattered(*self._place(node), self.stages),
-                        step,
-                    )
-                else:
-                    self.stages.current()
-                    self._steps([step])
-            steps = list(waiting.values())
-            if steps:
+        for number, round in enumerate(rounds(steps)):
+            if number:
                 self.stages.close()
+            for step in round:
+                if isinstance(step, Branch) and has_stages(step):
+                    self.values[step.node] = self._staged_branch(step)
+                    continue
+                self.stages.current()
+                if not isinstance(step, Node) or not gathers(step):
+                    self._steps([step])
+                elif step in loads:
+                    self.values[step] = loads.pop(step)()
+                else:
+                    loads[step] = self._image(step).scattered(*self._place(step), self.stages)
 
     def _steps(self, steps: list[Step]) -> None:
         for step in steps:
@@ -340,7 +331,3 @@ class _KernelWriter:
 def _window_key(read: Node) -> Hashable:
     """Reads of several rows share a window."""
     return *read.args[:2], read.attr
-
-
-def _has_gather(branch: Branch) -> bool:
-    return any(gathers(node) for node, _ in guarded([branch]))

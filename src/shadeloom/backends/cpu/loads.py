@@ -34,10 +34,6 @@ class Window(NamedTuple):
 class Reader(Memory):
     _short: tuple[Value, Value] | None = None  # whether a table is, and its channels in rows
 
-    @property
-    def is_table(self) -> bool:
-        return self.format.padded and not self.format.is_buffer
-
     def read(self, x: Value, y: Value, count: int, run: Run | None = None) -> list[Value]:
         """Four channels for each of `count` texels from (x, y). A `run` that is inside is a plain load."""
         b = self.b
@@ -47,6 +43,7 @@ class Reader(Memory):
         if y.lanes > 1 or self.format.step is None or self.is_table or not run:
             words = self._gathered(x, y, count)
         else:
+            self.fetch_ahead(run.first_x, y)
             at_edge = (
                 self._past_the_apron
                 if self.format.padded and run.stride == 1 and self._permutes
@@ -153,6 +150,7 @@ class Reader(Memory):
     ) -> list[Value]:
         """As `read`. Only if the window does not fit is `x` needed."""
         b, y = self.b, self.row(y)
+        self.fetch_ahead(window.start, y)
         places = [b.cast("zext", each, "i32") for each in (window.places, window.next_places)[:count]]
 
         def permuted(registers: int) -> Words:

@@ -7,6 +7,7 @@ from shadeloom.frames.view import PixelFormat
 
 GEOMETRY_WORDS = 8
 APRON = 16  # copies of the edge texel, on both sides of each row of a buffer
+_BYTES_AHEAD = 4096
 _SLACK = 2048  # bytes past a buffer that the widest load may touch
 
 
@@ -58,6 +59,18 @@ class Memory:
         self._mask = b.pinned(constant("i64", 2**48 - 1), "i1")
         for count in (self.lanes, self.lanes + 1):
             self._starts(count)
+
+    @property
+    def is_table(self) -> bool:
+        return self.format.padded and not self.format.is_buffer
+
+    def fetch_ahead(self, x: Value, y: Value) -> None:
+        """The processor's own prefetcher lags far behind, once a frame outgrows the cache."""
+        b = self.b
+        if self.format.step and not self.format.padded and b.is_new(f"prefetch {self.base} {y}"):
+            for plane in range(len(self.planes)):
+                for line in range(0, self.lanes * self.texel_bytes, 64):
+                    b.prefetch(b.offset(self.address(x, y, plane), _BYTES_AHEAD + line))
 
     def offset(self, x: Value, y: Value) -> Value:
         """Bytes from the base to a texel that is inside the image."""

@@ -1,7 +1,7 @@
 """Cutting a kernel's inner loop into stages, each of which runs over a short stretch of the row.
 
-A gather waits for its addresses, and all that follows waits for the gather. In one long loop the
-processor cannot see past that wait to the next vector; in several short ones it always can.
+A gather waits for its addresses, and each operation of a long formula for the one before. In one long
+loop the processor cannot see past those waits to the next vector; in several short ones it always can.
 """
 
 from contextlib import ExitStack

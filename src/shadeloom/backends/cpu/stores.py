@@ -27,6 +27,7 @@ class Writer(Memory):
                 for run in texels.runs_from_words(b, own, size):
                     runs[plane, at] = run
                     at += run.lanes
+        self.fetch_ahead(x, y)
         if self.format.padded:
             self._whole(x, y, runs)
             return

@@ -167,3 +167,19 @@ def test_a_pil_image_in_place(mode, size, backend):
     LOOK.apply(image, out=image, backend=backend)
     np.testing.assert_array_equal(image, expected)
     np.testing.assert_array_equal(image.convert("RGBA"), Image.fromarray(expected).convert("RGBA"))
+
+
+def test_an_alpha_byte_that_pygame_does_not_show_is_not_read(backend):
+    screen = pygame.Surface((6, 4), 0, 32, (0xFF0000, 0xFF00, 0xFF, 0xFF000000))
+    screen.fill("blue")
+    screen.fill((200, 0, 55, 0), (0, 0, 3, 4))  # as a blit of a sprite leaves it
+
+    def shown(surface):
+        window = pygame.Surface((6, 4), 0, 24)
+        window.blit(surface, (0, 0))
+        return read(window)
+
+    blur = fx.Blur(1)
+    expected = blur.apply(shown(screen), backend=backend)
+    np.testing.assert_array_equal(shown(blur.apply(screen, backend=backend)), expected)
+    np.testing.assert_array_equal(shown(blur.apply(screen, out=screen, backend=backend)), expected)

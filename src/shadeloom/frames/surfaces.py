@@ -13,10 +13,11 @@ _RGBA_MASKS = (0xFF0000, 0xFF00, 0xFF, 0xFF000000)
 
 
 @cache
-def _format(depth: int, masks: tuple[int, ...]) -> PixelFormat | None:
+def _format(depth: int, masks: tuple[int, ...], blends: int) -> PixelFormat | None:
+    """Without SRCALPHA pygame shows a Surface as opaque, and its blits leave anything in the alpha byte."""
     # pygame gives the top mask as a negative number on some systems.
     places = {0xFF << 8 * byte: byte for byte in range(depth)}
-    used = [mask & 0xFFFFFFFF for mask in masks if mask]
+    used = [mask & 0xFFFFFFFF for mask in masks[: 4 if blends else 3] if mask]
     if depth < 3 or len(used) < 3 or not all(mask in places for mask in used):
         return None
     return pixel_format("uint8", len(used), tuple(places[mask] for mask in used), depth)
@@ -24,9 +25,9 @@ def _format(depth: int, masks: tuple[int, ...]) -> PixelFormat | None:
 
 def _direct_format(surface: Surface) -> PixelFormat | None:
     try:
-        return (
-            _format(surface.get_bytesize(), surface.get_masks()) if surface.get_colorkey() is None else None
-        )
+        if surface.get_colorkey() is not None:
+            return None
+        return _format(surface.get_bytesize(), surface.get_masks(), surface.get_flags() & _SRCALPHA)
     except sys.modules["pygame"].error as error:
         raise BadValueError(
             f"is a Surface that pygame has closed ({error}); get the display's again"
@@ -73,10 +74,10 @@ def new_like(surface: Surface, source: View, size: tuple[int, int], channels: in
     make = sys.modules["pygame"].Surface
     if _direct_format(surface) is None or channels != source.format.channels:
         result = make(size, _SRCALPHA, 32, _RGBA_MASKS)
+    elif channels == 4:
+        result = make(size, _SRCALPHA, 32, surface.get_masks())
     else:
-        result = make(
-            size, _SRCALPHA if source.format.channels == 4 else 0, surface.get_bitsize(), surface.get_masks()
-        )
+        result = make(size, 0, surface.get_bitsize(), (*surface.get_masks()[:3], 0))
     if (opacity := surface.get_alpha()) not in (None, 255):
         result.set_alpha(opacity)
     return result

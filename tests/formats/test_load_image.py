@@ -2,6 +2,7 @@ import contextlib
 import struct
 import subprocess
 import sys
+import warnings
 import zlib
 
 import numpy as np
@@ -13,7 +14,9 @@ from numpy.testing import assert_allclose, assert_array_equal
 from PIL import Image, ImageOps
 
 from shadeloom.errors import BadFileError, BadValueError, Error, MissingFileError
-from shadeloom.formats.images import array_from_pil, load_image, save_image
+from shadeloom.formats.images import load_image, save_image
+from shadeloom.formats.pillow_reader import decoding
+from shadeloom.formats.pixels import array_from_pil
 
 PICTURE = np.random.default_rng(1).integers(0, 256, (5, 7, 3), np.uint8)
 
@@ -284,3 +287,12 @@ def test_sample_pngs_agree_with_another_decoder(samples):
         assert_array_equal(
             image, oiio.ImageBuf(str(path), 0, 0, settings).get_pixels(str(image.dtype)), path.name
         )
+
+
+def test_reads_that_overlap_leave_the_warning_filters_as_they_were():
+    before, first, second = list(warnings.filters), decoding("a"), decoding("b")
+    first.__enter__()
+    with second:
+        first.__exit__(None, None, None)  # as a thread that started first and ends first
+        assert warnings.filters != before
+    assert warnings.filters == before

@@ -5,6 +5,7 @@ from __future__ import annotations
 import contextlib
 import io
 import struct
+import threading
 import warnings
 from collections.abc import Iterator
 from pathlib import Path
@@ -28,14 +29,39 @@ def read_with_pillow(file: BinaryIO, name: str, *, frame: int | None, raw: bool)
         return _read(file, name, frame, raw)
 
 
+class _Quiet:
+    """Hides Pillow's warnings about odd metadata, and about sizes that we allow.
+
+    `catch_warnings` is not safe across threads, so the first to enter opens it, and the last closes it.
+    """
+
+    def __init__(self) -> None:
+        self._lock, self._inside, self._filters = threading.Lock(), 0, contextlib.ExitStack()
+
+    def __enter__(self) -> None:
+        with self._lock:
+            if not self._inside:
+                self._filters.enter_context(warnings.catch_warnings())
+                warnings.filterwarnings("ignore", module="PIL")
+            self._inside += 1
+
+    def __exit__(self, *_: object) -> None:
+        with self._lock:
+            self._inside -= 1
+            if not self._inside:
+                self._filters.close()
+
+
+_quiet = _Quiet()
+
+
 @contextlib.contextmanager
 def decoding(name: str) -> Iterator[None]:
     """Turn whatever Pillow raises into an error that names the file."""
     from PIL import Image
 
     try:
-        with warnings.catch_warnings():
-            warnings.filterwarnings("ignore", module="PIL")  # about odd metadata, and sizes that we allow
+        with _quiet:
             yield
     except Error:
         raise

@@ -296,3 +296,27 @@ def test_reads_that_overlap_leave_the_warning_filters_as_they_were():
         first.__exit__(None, None, None)  # as a thread that started first and ends first
         assert warnings.filters != before
     assert warnings.filters == before
+
+
+def test_signed_bytes_in_a_tiff_are_scaled(tmp_path):
+    path = write_oiio(tmp_path / "a.tif", np.int8([[[-127], [0], [127]]]))
+    assert_allclose(load_image(path), [[-1, 0, 1]])
+
+
+@pytest.mark.parametrize(("depth", "transfer", "name"), [(8, 16, "PQ"), (16, 18, "HLG")])
+def test_an_hdr_png_is_not_taken_for_srgb(tmp_path, depth, transfer, name):
+    path, row = tmp_path / "a.png", bytes(1) + b"\xff" * (3 * depth // 8)
+    path.write_bytes(png(1, 1, depth, 2, row, cICP=bytes([9, transfer, 0, 1])))
+    with pytest.raises(BadFileError, match=f"a.png.*HDR.*{name}"):
+        load_image(path)
+    assert load_image(path, raw=True).tolist() == [[[2**depth - 1] * 3]]
+    path.write_bytes(png(1, 1, depth, 2, row, cICP=bytes([1, 13, 0, 1])))
+    assert load_image(path).shape == (1, 1, 3)
+
+
+def test_an_hdr_avif_is_not_taken_for_srgb(tmp_path):
+    Image.fromarray(PICTURE).save(path := tmp_path / "a.avif")
+    assert load_image(path).shape == PICTURE.shape
+    path.write_bytes(path.read_bytes().replace(b"nclx\0\x01\0\x0d", b"nclx\0\x09\0\x10"))
+    with pytest.raises(BadFileError, match="PQ"):
+        load_image(path)

@@ -1,3 +1,5 @@
+import sys
+
 import numpy as np
 import pytest
 from numpy.testing import assert_allclose, assert_array_equal
@@ -121,3 +123,22 @@ def test_a_full_disk_leaves_the_old_file(tmp_path, name):
             finally:
                 resource.setrlimit(resource.RLIMIT_FSIZE, limits)
         assert [each.read_bytes() for each in tmp_path.iterdir()] == [old]
+
+
+def test_a_gif_keeps_a_sprites_few_colours_exactly(tmp_path):
+    sprite = noise("uint8", 4, (15, 15)) | np.uint8([0, 0, 0, 255])
+    sprite[0, 0] = 0
+    save_image(sprite, tmp_path / "a.gif")
+    assert_array_equal(load_image(tmp_path / "a.gif"), sprite)
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="other systems have no such names")
+def test_a_name_that_openimageio_cannot_take_is_told_from_a_damaged_file(tmp_path):
+    folder = tmp_path / "a"
+    folder.mkdir()
+    save_image(noise("uint16", 3), folder / "a.png")
+    folder = folder.rename(tmp_path / "caf\udce9")
+    with pytest.raises(FileAccessError, match="UTF-8"):
+        load_image(folder / "a.png")
+    with pytest.raises(FileAccessError, match="UTF-8"):
+        save_image(noise("uint16", 3), folder / "b.png")

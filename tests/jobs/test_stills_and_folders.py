@@ -149,3 +149,24 @@ def test_every_real_image(samples):
         assert after.dtype == before.dtype
         seen = before[..., 3] > 0 if before.shape[2] == 4 else ...
         assert np.abs(after.astype(int) - before)[seen].mean() <= (2 if path.suffix == ".jpg" else 0), path
+
+
+@pytest.mark.parametrize("target", ["out.png", "out.tif"])
+def test_a_deep_scan_keeps_its_dpi(target):
+    Image.fromarray(np.full((2, 2), 999, np.uint16)).save("in.tif", dpi=(600, 300))
+    sl.process("in.tif", target, "Hsv()")
+    assert sl.load_image(target).dtype == np.uint16
+    with Image.open(target) as result:
+        assert result.info["dpi"] == pytest.approx((600, 300), abs=0.02)
+
+
+def test_exif_after_a_pngs_pixels_is_carried_too():
+    exif = Image.Exif()
+    exif[315] = "Ana"
+    Image.new("RGB", (2, 2)).save("in.png", exif=exif)
+    data = Path("in.png").read_bytes()
+    tags, pixels = (data.index(name) - 4 for name in (b"eXIf", b"IDAT"))
+    Path("in.png").write_bytes(data[:tags] + data[pixels:-12] + data[tags:pixels] + data[-12:])
+    sl.process("in.png", "out.jpg", "Hsv()")
+    with Image.open("out.jpg") as result:
+        assert result.getexif()[315] == "Ana"

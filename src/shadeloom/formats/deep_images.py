@@ -31,12 +31,19 @@ def _library() -> Any:
     return OpenImageIO
 
 
+def _in_utf8(path: Path) -> str:
+    try:
+        return str(path).encode().decode()
+    except UnicodeEncodeError:
+        raise OSError("past 8 bits, the names of a file and its folders must be UTF-8") from None
+
+
 def read_deep(path: Path, name: str, *, frame: int | None, raw: bool) -> Still:
-    oiio = _library()
+    oiio, filename = _library(), _in_utf8(path)
     settings = oiio.ImageSpec()
     settings.attribute(_STRAIGHT_ALPHA, 1)
     try:
-        reader = oiio.ImageInput.open(str(path), settings)
+        reader = oiio.ImageInput.open(filename, settings)
         if reader is None:
             raise _damaged(name, oiio.geterror())
         try:
@@ -141,7 +148,7 @@ def _unpremultiplied(pixels: Pixels) -> Pixels:
     return floats if pixels.dtype.kind == "f" else to_depth(floats, pixels.dtype.type)
 
 
-def write_deep(pixels: Pixels, path: Path, kind: str) -> None:
+def write_deep(pixels: Pixels, path: Path, kind: str, dpi: tuple[float, float] | None) -> None:
     """Write uint16 or float32 pixels as they are. `kind` is "PNG", "TIFF" or "OpenEXR"."""
     oiio = _library()
     height, width, channels = pixels.shape
@@ -150,12 +157,17 @@ def write_deep(pixels: Pixels, path: Path, kind: str) -> None:
     spec.alpha_channel = channels - 1 if has_alpha(pixels) else -1
     if kind != "OpenEXR":
         spec.attribute(_STRAIGHT_ALPHA, 1)
+    if kind != "OpenEXR" and dpi:
+        spec.attribute("ResolutionUnit", "in")
+        spec.attribute("XResolution", dpi[0])
+        spec.attribute("YResolution", dpi[1])
+        spec.attribute("PixelAspectRatio", dpi[1] / dpi[0])  # TIFF's writer goes by this
     if kind == "PNG":
         spec.attribute("png:compressionLevel", 3)
     else:
         spec.attribute("compression", "zip")
     writer = oiio.ImageOutput.create(kind.lower())
-    written = writer.open(str(path), spec) and writer.write_image(np.ascontiguousarray(pixels))
+    written = writer.open(_in_utf8(path), spec) and writer.write_image(np.ascontiguousarray(pixels))
     if not (writer.close() and written):
         raise OSError(" ".join(writer.geterror().split()))
     # The library misses a failure of its last write, as on a disk that has just filled.

@@ -11,9 +11,9 @@ from shadeloom.errors import BadTypeError, BadValueError, suggest
 from shadeloom.formats import icc, srgb
 from shadeloom.formats.deep_images import read_deep, write_deep
 from shadeloom.formats.files import StrPath, accessing, as_path, check_target, quoted, replacing
+from shadeloom.formats.frame import Frame
 from shadeloom.formats.pillow_reader import read_with_pillow
 from shadeloom.formats.pixels import (
-    MAX_PIXELS,
     Pixels,
     Still,
     array_from_pil,
@@ -26,8 +26,6 @@ from shadeloom.formats.pixels import (
     upright,
     with_channels,
 )
-
-__all__ = ["MAX_PIXELS", "array_from_pil", "check_writable", "load_image", "save_image"]
 
 
 @dataclass(frozen=True)
@@ -71,7 +69,8 @@ def load_image(path: StrPath, *, raw: bool = False, frame: int | None = None) ->
         raise BadTypeError(f"cannot read {name}: frame must be a whole number, not {frame!r}")
     with accessing(path, "read"), file.open("rb") as stream:
         still = read_with_pillow(stream, name, frame=frame, raw=raw)
-    pixels = as_shown(still or read_deep(file, name, frame=frame, raw=raw), name, raw=raw)
+        still = still or read_deep(file, name, frame=frame, raw=raw)
+    pixels = as_shown(still, name, raw=raw)
     return pixels[..., 0] if pixels.shape[2] == 1 else pixels
 
 
@@ -128,12 +127,14 @@ def save_image(
                 f"{cannot}: {kind.name} cannot hold this image's transparency; "
                 "use .png or .webp, or lay it over a colour, as --background does"
             )
-        pixels = to_rgba(pixels) if 0 in kind.alphas else color_channels(pixels)
+        pixels = pixels if 0 in kind.alphas else color_channels(pixels)
     with replacing(path, overwrite=overwrite) as draft:
-        if pixels.dtype == np.uint8:
+        if kind.name == "GIF":
+            _write_gif(pixels, draft)
+        elif pixels.dtype == np.uint8:
             _write_bytes(pixels, draft, kind.name, options)
         else:
-            write_deep(pixels, draft, kind.name)
+            write_deep(pixels, draft, kind.name, options.get("dpi"))
 
 
 def _as_stored(pixels: Pixels, kind: _Format) -> Pixels:
@@ -174,6 +175,14 @@ def encoder_options(path: StrPath, quality: int | None) -> dict[str, Any]:
         "TIFF": {"compression": "tiff_adobe_deflate"},
     }
     return options.get(format_of(path).name, {})
+
+
+def _write_gif(pixels: Pixels, path: Path) -> None:
+    """Pillow's own writer changes the colours of a picture with alpha, however few they are."""
+    from shadeloom.formats.animation.gif import write_gif
+
+    with path.open("wb") as file:
+        write_gif(file, [Frame(to_rgba(pixels), 0.0, 0.1)], plays=1, alpha=has_alpha(pixels), dither=True)
 
 
 def _write_bytes(pixels: Pixels, path: Path, kind: str, options: dict[str, Any]) -> None:

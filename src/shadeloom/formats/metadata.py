@@ -1,6 +1,7 @@
 """What a photograph says about itself: who took it, when, where and with what."""
 
-from typing import Any
+import os
+from typing import Any, BinaryIO
 
 from shadeloom.formats.files import StrPath, accessing, as_path, quoted
 from shadeloom.formats.pillow_reader import decoding, open_with_pillow
@@ -19,8 +20,10 @@ def read_metadata(path: StrPath) -> dict[str, Any]:
     with accessing(path, "read"), as_path(path).open("rb") as file, decoding(quoted(path)):
         if (image := open_with_pillow(file)) is None:
             return {}
-        dpi = image.info.get("dpi")
+        dpi = tuple(map(float, image.info.get("dpi", ())))
         options: dict[str, Any] = {"dpi": dpi} if dpi and all(1 < each < 65536 for each in dpi) else {}
+        if image.format == "PNG" and "exif" not in image.info and _ends_with_exif(file):
+            image.load()
         if "exif" not in image.info and image.format != "TIFF":
             return options
         old, new = image.getexif(), Image.Exif()
@@ -29,3 +32,9 @@ def read_metadata(path: StrPath) -> dict[str, Any]:
             if tags := {tag: value for tag, value in old.get_ifd(block).items() if tag not in _STALE}:
                 new[block] = tags
         return options | ({"exif": new.tobytes()} if new else {})
+
+
+def _ends_with_exif(png: BinaryIO) -> bool:
+    """It may follow the pixels, where Pillow finds it only by decoding them all."""
+    png.seek(max(png.seek(0, os.SEEK_END) - 2**17, 0))
+    return b"eXIf" in png.read()

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import contextlib
 import io
+import re
 import struct
 import threading
 import warnings
@@ -20,7 +21,12 @@ if TYPE_CHECKING:
 
 _COMMON = ("PNG", "JPEG", "GIF", "BMP", "PPM")  # Pillow loads these first, and all the rest if they fail
 _OTHERS = ("WEBP", "TIFF", "DDS", "AVIF", "QOI", "ICO", "PCX", "TGA")
-_BITS_PER_SAMPLE, _ORIENTATION, _EXTRA_SAMPLES = 258, 274, 338
+_BITS_PER_SAMPLE, _ORIENTATION, _EXTRA_SAMPLES, _SAMPLE_FORMAT = 258, 274, 338, 339
+_SIGNED = 2
+# Pillow passes over these tags. The byte is the transfer, as H.273 numbers it.
+_TRANSFER_TAGS = {"PNG": rb"\x00\x00\x00\x04cICP.(.)", "AVIF": rb"colrnclx...(.)"}
+_HDR_NAMES = {b"\x10": "PQ", b"\x12": "HLG"}
+HEADER_BYTES = 4096
 
 
 def read_with_pillow(file: BinaryIO, name: str, *, frame: int | None, raw: bool) -> Still | None:
@@ -74,7 +80,7 @@ def decoding(name: str) -> Iterator[None]:
 
 
 def _read(file: BinaryIO, name: str, frame: int | None, raw: bool) -> Still | None:
-    header = file.read(148)
+    header = file.read(HEADER_BYTES)
     if header.startswith(b"DDS "):
         file, frame = _dds_layer(file, header, name, frame), None
     image = open_with_pillow(file)
@@ -88,6 +94,8 @@ def _read(file: BinaryIO, name: str, frame: int | None, raw: bool) -> Still | No
     if index := pick_frame(name, frame, count):
         image.seek(index)
         check_size(name, *image.size)
+    if not raw:
+        refuse_hdr(image, header, name)
     if is_deep(image, header):
         return None
     image.load()
@@ -121,11 +129,24 @@ def is_deep(image: ImageFile, header: bytes) -> bool:
     if image.format == "PNG":
         return header[24] == 16 and image.mode != "I;16"
     if image.format == "TIFF":
-        return bool(max(getattr(image, "tag_v2", {}).get(_BITS_PER_SAMPLE, (1,))) > 8)
+        tags = getattr(image, "tag_v2", {})  # Pillow takes signed bytes for unsigned ones
+        return max(tags.get(_BITS_PER_SAMPLE, (1,))) > 8 or _SIGNED in tags.get(_SAMPLE_FORMAT, ())
     if image.format == "PPM" and image.mode == "RGB":
         arguments = image.tile[0].args
         return isinstance(arguments, tuple) and arguments[-1] > 255
     return False
+
+
+def refuse_hdr(image: ImageFile, header: bytes, name: str) -> None:
+    """Unless a profile says how to show it, as most that are exported for the web have."""
+    if image.format not in _TRANSFER_TAGS or image.info.get("icc_profile"):
+        return
+    tag = re.search(_TRANSFER_TAGS[image.format], header, re.DOTALL)
+    if tag and tag[1] in _HDR_NAMES:
+        raise BadFileError(
+            f"{name} is an HDR picture ({_HDR_NAMES[tag[1]]}), which would look pale as sRGB; "
+            "export it as SDR or EXR, or get its own numbers with load_image(path, raw=True)"
+        )
 
 
 def tiff_is_premultiplied(path: Path) -> bool:

@@ -102,7 +102,7 @@ class Target:
 
     def write_still(self, shot: Shot, like: Clip) -> None:
         self._warn_of_hdr(like)
-        if self.extension == ".gif":  # for its better palette
+        if self.extension == ".gif":  # which may be undithered, and rounds partial transparency
             self.write([shot.at(shot.time, 0.1)], None)
         else:
             pixels, kept = self._still(shot), self._metadata_of(like)

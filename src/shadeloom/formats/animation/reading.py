@@ -12,7 +12,14 @@ from shadeloom.formats.animation.webp import SHORTEST_MS
 from shadeloom.formats.files import StrPath, accessing, as_path, quoted
 from shadeloom.formats.frame import Frame
 from shadeloom.formats.images import as_shown
-from shadeloom.formats.pillow_reader import decoding, is_deep, open_with_pillow, still_of
+from shadeloom.formats.pillow_reader import (
+    HEADER_BYTES,
+    decoding,
+    is_deep,
+    open_with_pillow,
+    refuse_hdr,
+    still_of,
+)
 from shadeloom.formats.pixels import check_size, to_rgba
 
 if TYPE_CHECKING:
@@ -55,11 +62,12 @@ def open_animation(path: StrPath) -> Animation | None:
     """None for a still, or for a file that Pillow does not know."""
     name = quoted(path)
     with accessing(path, "read"), as_path(path).open("rb") as file, decoding(name):
-        header = file.read(32)
+        header = file.read(HEADER_BYTES)
         image = open_with_pillow(file)
         if image is None or image.format not in _ANIMATED or not getattr(image, "is_animated", False):
             return None
         check_size(name, *image.size)
+        refuse_hdr(image, header, name)
         if is_deep(image, header):
             raise BadFileError(f"{name} is a 16-bit animation, which we do not read; export numbered frames")
         loop = image.info.get("loop")

@@ -58,9 +58,9 @@ def test_a_neutral_look_changes_no_stored_number(make_video, pixels, backend):
 @pytest.mark.parametrize("tags", [(1, 1, 1, 1), (6, 2, 5, 6), (9, 1, 9, 14), (1, 2, 12, 13)])
 def test_the_matrix_and_range_are_used_and_kept(make_video, tags):
     make_video("in.mkv", [PATCHES], **dict(zip(TAGS, tags, strict=True)))
-    (frame,) = sl.read_frames("in.mkv")
+    (frame,) = sl.read_frames("in.mkv", hdr="keep")
     assert np.abs(frame.pixels.astype(int) - PATCHES)[8::16, 8::16].max() <= 2
-    sl.process("in.mkv", "out.mp4", fx.Hsv(120), quality=100)
+    sl.process("in.mkv", "out.mp4", fx.Hsv(120), quality=100, hdr="keep")
     (result,) = decoded("out.mp4")
     assert tuple(getattr(result, name) for name in TAGS) == tags
     assert np.abs(rgb(result) - PATCHES[..., [2, 0, 1]])[8::16, 8::16].max() <= 4
@@ -296,6 +296,7 @@ def test_refusals_leave_nothing(make_video, target, options, message):
     assert [each.name for each in Path().iterdir()] == ["in.mkv"]
 
 
+@pytest.mark.filterwarnings("ignore:.*is HDR")
 def test_real_videos(samples):
     for path in sorted((samples / "video").iterdir()):
         sl.process(path, "out.mp4", "Hsv()", codec_options={"preset": "ultrafast"}, overwrite=True)

@@ -7,6 +7,7 @@ import typer
 from shadeloom.cli.options import BackendOption, EffectsOption, ForceOption, LookText, look_with
 from shadeloom.cli.terminal import complain, progress_bar, working
 from shadeloom.errors import BadValueError
+from shadeloom.formats.video import Hdr
 
 
 def _option(panel: str, help: str, *names: str, metavar: str | None = None) -> Any:
@@ -34,6 +35,10 @@ def apply(
     end: Annotated[str | None, _seconds("Where to stop.")] = None,
     duration: Annotated[str | None, _seconds("How long to go on. It makes a clip of a still.")] = None,
     fps: Annotated[float | None, _option("Time", "Frames a second; 30 for stills and sequences.")] = None,
+    hdr: Annotated[
+        Hdr | None,
+        _option("Output", "For HDR video: convert to SDR, keep its numbers, or a LUT converts it."),
+    ] = None,
     codec: Annotated[str | None, _option("Output", "h264, prores, vp9 or lossless.")] = None,
     quality: Annotated[int | None, _option("Output", "From 1 to 100, for video, JPEG and WebP.")] = None,
     codec_option: Annotated[
@@ -72,6 +77,7 @@ def apply(
                 end=_as_seconds("--end", end),
                 duration=_as_seconds("--duration", duration),
                 fps=fps,
+                hdr=hdr,
                 codec=cast(Any, codec),
                 quality=quality,
                 codec_options=dict(map(_name_and_value, codec_option or ())),

@@ -9,14 +9,14 @@ import numbers
 import warnings
 from collections.abc import Generator, Iterable, Iterator
 from fractions import Fraction
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, get_args
 
-from shadeloom.errors import BadValueError, MissingFileError
+from shadeloom.errors import BadValueError, MissingFileError, suggest
 from shadeloom.formats.files import StrPath, as_path, quoted
 from shadeloom.formats.frame import Frame
 from shadeloom.formats.images import load_image
 from shadeloom.formats.sequences import Sequence, sequence_of
-from shadeloom.formats.video import VIDEO_EXTENSIONS
+from shadeloom.formats.video import VIDEO_EXTENSIONS, Hdr
 from shadeloom.jobs.shots import Shot
 from shadeloom.jobs.threads import core_count, in_order, read_ahead
 
@@ -46,6 +46,11 @@ def check_seconds(name: str, value: float | None) -> None:
         raise BadValueError(f"{name} must be a number of seconds, 0 or more, not {value!r}")
 
 
+def check_hdr(hdr: Hdr | None) -> None:
+    if hdr is not None and hdr not in get_args(Hdr):
+        raise BadValueError(f"hdr cannot be {hdr!r}; {suggest(str(hdr), get_args(Hdr))}")
+
+
 class Clip:
     """A file's frames. Iterating reads them one at a time, upright, and can be repeated."""
 
@@ -57,12 +62,14 @@ class Clip:
         end: float | None = None,
         duration: float | None = None,
         fps: float | None = None,
+        hdr: Hdr | None = None,
     ) -> None:
+        check_hdr(hdr)
         for name, value in (("start", start), ("end", end), ("duration", duration)):
             check_seconds(name, value)
         if end is not None and duration is not None:
             raise BadValueError("give an end or a duration, not both")
-        self.path, self.start = path, float(start or 0)
+        self.path, self.start, self.hdr = path, float(start or 0), hdr
         self.end = end if duration is None else self.start + duration
         if self.end is not None and self.end <= self.start:
             raise BadValueError(f"nothing lies between {self.start:g} and {self.end:g} seconds; end later")
@@ -146,8 +153,7 @@ class Clip:
     def every_shot(self, start: float) -> Shots:
         """From no later than the frame that shows at `start`. A still is one frame that lasts for ever."""
         if self.video:
-            with contextlib.closing(read_ahead(self.video.pictures(start))) as pictures:
-                yield from map(Shot.of, pictures)
+            yield from self._filmed(self.video, start)
         elif self.animation:
             with contextlib.closing(self.animation.frames()) as frames:
                 yield from map(Shot.of, frames)
@@ -155,6 +161,21 @@ class Clip:
             yield from self._numbered(self.sequence, start)
         else:
             yield Shot.of(Frame(load_image(self.path), 0.0, math.inf))
+
+    def _filmed(self, video: Video, start: float) -> Shots:
+        to_sdr = None
+        if video.unlike_srgb and self.hdr == "convert":
+            from shadeloom.jobs.hdr import _ToSdr
+
+            to_sdr = _ToSdr(video.tags)
+        elif video.unlike_srgb and self.hdr is None:
+            warnings.warn(
+                f"{quoted(self.path)} is {video.unlike_srgb}, and its own numbers are used, which effects "
+                "take for sRGB; set --hdr or hdr= to convert (to SDR), keep, or lut (if a LUT converts it)",
+                stacklevel=2,
+            )
+        with contextlib.closing(read_ahead(video.pictures(start))) as pictures:
+            yield from (Shot(*picture, to_sdr) for picture in pictures)
 
     def _numbered(self, sequence: Sequence, start: float) -> Shots:
         def seconds(number: int) -> float:
@@ -207,9 +228,11 @@ def read_frames(
     end: float | None = None,
     duration: float | None = None,
     fps: float | None = None,
+    hdr: Hdr | None = None,
 ) -> Clip:
     """The frames of a video, an animation, a numbered sequence or a still, each with its time.
 
     `fps` is a sequence's or a still's rate. Other files are resampled to it, and otherwise keep their timing.
+    `hdr="convert"` gives an HDR or wide-gamut video's frames as sRGB, in place of its own numbers.
     """
-    return Clip(path, start=start, end=end, duration=duration, fps=fps)
+    return Clip(path, start=start, end=end, duration=duration, fps=fps, hdr=hdr)

@@ -5,11 +5,13 @@ import copy
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass, replace
 
+from shadeloom import fx
 from shadeloom.effect import Backend, Effect
 from shadeloom.errors import BadFileError, BadValueError
 from shadeloom.formats.files import StrPath, quoted
 from shadeloom.formats.frame import Frame
 from shadeloom.formats.images import load_image
+from shadeloom.formats.video import Hdr
 from shadeloom.jobs.clips import Clip
 from shadeloom.jobs.shots import Shot
 from shadeloom.jobs.writing import Target
@@ -29,6 +31,7 @@ class Job:
     end: float | None
     duration: float | None
     fps: float | None
+    hdr: Hdr | None
 
     def run(self, source: StrPath, target: Target, progress: Progress) -> None:
         try:
@@ -36,8 +39,15 @@ class Job:
         except MemoryError:
             raise BadFileError(f"{quoted(source)} needs more memory than is free; scale it down") from None
 
+    def _hdr_for(self, target: Target) -> Hdr | None:
+        """A still cannot be tagged as HDR, so convert for one, unless a LUT may be there to do that."""
+        if self.hdr or target.is_video or any(isinstance(each, fx.Lut) for each in self.look._nested()):
+            return self.hdr
+        return "convert"
+
     def _run(self, source: StrPath, target: Target, progress: Progress) -> None:
-        clip = Clip(source, start=self.start, end=self.end, duration=self.duration, fps=self.fps)
+        hdr = self._hdr_for(target)
+        clip = Clip(source, start=self.start, end=self.end, duration=self.duration, fps=self.fps, hdr=hdr)
         look = copy.deepcopy(self.look) if self.look.has_state else self.look  # no file sees another's frames
 
         def with_look(shots: Iterable[Shot]) -> Iterator[Shot]:

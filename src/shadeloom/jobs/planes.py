@@ -10,7 +10,7 @@ from shadeloom.lang import Image, Pixel, Vec3, Vec4, clamp, dot, image, ivec2, m
 from shadeloom.params.declare import Map, param
 
 
-def _times(matrix: Any, vector: Vec3) -> Vec3:
+def transformed(matrix: Any, vector: Vec3) -> Vec3:
     return vec3(*(dot(vec3(*row), vector) for row in matrix.tolist()))
 
 
@@ -37,7 +37,7 @@ class _FromPlanes(Effect):
 
         stored = vec3(source.here.r, chroma(cast(Image, self.second)), chroma(cast(Image, self.third)))
         matrix, offsets = storage.codes_from_rgb()
-        rgb = _times(np.linalg.inv(matrix) * white, stored - vec3(*(offsets / white).tolist()))
+        rgb = transformed(np.linalg.inv(matrix) * white, stored - vec3(*(offsets / white).tolist()))
         if self.alpha is None:
             return vec4(rgb, 1)
         return vec4(rgb, cast(Image, self.alpha).texel(pixel.index).r * (white / storage.top))
@@ -63,7 +63,7 @@ class _ToPlanes(Effect):
                 rgb = clamp(color.rgb, min(original.here.rgb, 0), max(original.here.rgb, 1))
             else:
                 rgb = clamp(color.rgb, 0, 1)
-            stored = _times(matrix / white, rgb) + vec3(*(offsets / white).tolist())
+            stored = transformed(matrix / white, rgb) + vec3(*(offsets / white).tolist())
             return min(vec4(stored, color.a * (top / white)), top / white)
 
         return image(shade, result.size, data=True)

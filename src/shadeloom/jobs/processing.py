@@ -11,8 +11,8 @@ from shadeloom.errors import BadValueError, Error
 from shadeloom.formats.files import StrPath, accessing, as_path, quoted
 from shadeloom.formats.images import WRITTEN_EXTENSIONS, check_quality
 from shadeloom.formats.sequences import sequence_of
-from shadeloom.formats.video import CONTAINERS, Codec
-from shadeloom.jobs.clips import check_seconds
+from shadeloom.formats.video import CONTAINERS, Codec, Hdr
+from shadeloom.jobs.clips import check_hdr, check_seconds
 from shadeloom.jobs.folders import is_many, pair_up, run_all
 from shadeloom.jobs.one_file import Job, Progress
 from shadeloom.jobs.shots import _OnBackground
@@ -32,6 +32,7 @@ def process(
     end: float | None = None,
     duration: float | None = None,
     fps: float | None = None,
+    hdr: Hdr | None = None,
     codec: Codec | None = None,
     quality: int | None = None,
     codec_options: Mapping[str, object] | None = None,
@@ -60,8 +61,9 @@ def process(
         raise BadValueError("--time and --frame pick one frame; leave them out to use a range")
     if jobs is not None and not (isinstance(jobs, int) and jobs > 0):
         raise BadValueError(f"jobs is how many files to work on at once, not {jobs!r}")
+    check_hdr(hdr)
     check_quality(target, quality)
-    job = Job(look, backend, time, frame, start, end, duration, fps)
+    job = Job(look, backend, time, frame, start, end, duration, fps, hdr)
     sources: list[Any] = list(source) if isinstance(source, list | tuple) else [source]
     if not sources:
         raise BadValueError("there are no files to process")

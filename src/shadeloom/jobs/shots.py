@@ -16,7 +16,6 @@ from shadeloom.params.declare import Color, param
 from shadeloom.runtime.apply import bind
 
 if TYPE_CHECKING:
-    from shadeloom.formats.video.reading import Picture
     from shadeloom.formats.video.storage import Storage
 
 
@@ -38,12 +37,13 @@ class Shot:
     storage: Storage | None
     time: float
     duration: float
+    to_sdr: Effect | None = None  # comes between the planes and the look
     look: Effect = field(default_factory=Chain)
     backend: Backend = "auto"
 
     @staticmethod
-    def of(frame: Frame | Picture) -> Shot:
-        return Shot([frame.pixels], None, *frame[1:]) if isinstance(frame, Frame) else Shot(*frame)
+    def of(frame: Frame) -> Shot:
+        return Shot([frame.pixels], None, frame.time, frame.duration)
 
     def at(self, time: float, duration: float) -> Shot:
         return replace(self, time=time, duration=duration)
@@ -54,7 +54,8 @@ class Shot:
         from shadeloom.jobs.planes import _FromPlanes
 
         alpha = self.planes[3] if self.storage.alpha else None
-        return _FromPlanes(self.storage, self.planes[1], self.planes[2], alpha, smooth)
+        rgb = _FromPlanes(self.storage, self.planes[1], self.planes[2], alpha, smooth)
+        return rgb | self.to_sdr if self.to_sdr else rgb
 
     def _whole_look(self) -> Effect:
         return decoder | self.look if (decoder := self.decoder()) else self.look

@@ -32,6 +32,8 @@ def write_video(shots: Iterator[Shot], target: Target, like: Clip | None) -> Non
     first, path = next(shots), target.path
     size, alpha = first.outline()
     source = like.video if like else None
+    if like and source and source.unlike_srgb and like.hdr in ("convert", "lut"):
+        source = source.as_bt709()
     deep = first.planes[0].dtype != np.uint8
     wanted = source.storage if source else Storage(16 if deep else 8, (1, 1), matrix=RGB, full_range=True)
     encoding = choose_encoding(

@@ -80,7 +80,6 @@ class Target:
 
             write_video(shots, self, like)
             return
-        self._warn_of_hdr(like)
         if sequence := self.sequence:
             self._write_numbered(shots, sequence, like)
         elif self.extension in ANIMATION_EXTENSIONS:
@@ -101,7 +100,6 @@ class Target:
             )
 
     def write_still(self, shot: Shot, like: Clip) -> None:
-        self._warn_of_hdr(like)
         if self.extension == ".gif":  # which may be undithered, and rounds partial transparency
             self.write([shot.at(shot.time, 0.1)], None)
         else:
@@ -153,13 +151,6 @@ class Target:
                     f"but the first has {shape}; make them alike"
                 )
             yield frame._replace(pixels=pixels)
-
-    def _warn_of_hdr(self, like: Clip | None) -> None:
-        if like and like.video and like.video.is_far_from_srgb:
-            problem = (
-                "holds an HDR or wide-gamut video's own numbers, so it looks pale without a LUT for them"
-            )
-            warnings.warn(f"{quoted(self.path)} {problem}", stacklevel=2)
 
 
 def write_frames(

@@ -3,6 +3,8 @@
 from typing import Literal
 
 Codec = Literal["h264", "prores", "vp9", "lossless"]
+# For HDR or wide gamut: convert it to SDR, keep its numbers and tags, or let the look's LUT convert it.
+Hdr = Literal["convert", "keep", "lut"]
 
 VIDEO_EXTENSIONS = (
     *(".mp4", ".m4v", ".mov", ".mkv", ".webm", ".avi", ".mxf", ".ogv", ".flv", ".wmv", ".3gp"),

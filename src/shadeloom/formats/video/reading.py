@@ -27,8 +27,12 @@ from shadeloom.formats.video.storage import (
 )
 
 _FULL_RANGE = 2
-_HDR_TRANSFERS = (16, 18)  # PQ and HLG
-_WIDE_PRIMARIES = (9, 11, 12)  # BT.2020 and the two P3s
+PQ, HLG = 16, 18
+WIDE_PRIMARIES = {  # x and y of red, green, blue and white
+    9: (0.708, 0.292, 0.170, 0.797, 0.131, 0.046, 0.3127, 0.329),  # BT.2020
+    11: (0.68, 0.32, 0.265, 0.69, 0.15, 0.06, 0.314, 0.351),  # DCI-P3
+    12: (0.68, 0.32, 0.265, 0.69, 0.15, 0.06, 0.3127, 0.329),  # Display P3
+}
 _ALPHA_DECODERS = {"vp8": "libvpx", "vp9": "libvpx-vp9"}  # FFmpeg's own skip a WebM's alpha
 # From the signs of a display matrix's first four numbers to EXIF's orientations.
 _ORIENTATIONS = {
@@ -74,8 +78,15 @@ class Video:
     end: float | None
 
     @property
-    def is_far_from_srgb(self) -> bool:
-        return self.tags.color_trc in _HDR_TRANSFERS or self.tags.color_primaries in _WIDE_PRIMARIES
+    def unlike_srgb(self) -> str | None:
+        """What sets its colours far apart from sRGB's, if anything does."""
+        wide = "wide-gamut" if self.tags.color_primaries in WIDE_PRIMARIES else None
+        return {PQ: "HDR (PQ)", HLG: "HDR (HLG)"}.get(self.tags.color_trc, wide)
+
+    def as_bt709(self) -> Video:
+        """How it is to be written once its colours have been converted."""
+        matrix = RGB if self.storage.matrix == RGB else BT709
+        return replace(self, tags=Tags(), storage=replace(self.storage, matrix=matrix))
 
     def pictures(self, start: float = 0.0) -> Generator[Picture, None, None]:
         """From the one that shows at `start`, or from some earlier one."""

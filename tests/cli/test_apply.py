@@ -135,3 +135,11 @@ def test_a_terminal_gets_a_progress_bar():
     assert b"100%" in os.read(ours, 1 << 16)
     os.close(ours)
     os.close(theirs)
+
+
+@pytest.mark.filterwarnings("always")
+def test_a_folder_of_deep_pictures_gets_one_warning(shadeloom):
+    for name in "abc":
+        sl.save_image(FRAME * np.uint16(257), f"{name}.tif")
+    (line,) = shadeloom("apply", "*.tif", "out", "Hsv()", "--format", "webp", "--jobs", "1")
+    assert "8 bits" in line

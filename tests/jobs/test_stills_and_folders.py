@@ -20,6 +20,7 @@ def make(*names):
         sl.save_image(noise(4, 6, 3, seed), name)
 
 
+@pytest.mark.filterwarnings("error")
 def test_sixteen_bits_stay_and_light_past_white_reaches_an_exr():
     deep = np.random.default_rng(0).integers(0, 65536, (5, 7, 4), np.uint16)
     sl.save_image(deep, "in.png")
@@ -170,3 +171,12 @@ def test_exif_after_a_pngs_pixels_is_carried_too():
     sl.process("in.png", "out.jpg", "Hsv()")
     with Image.open("out.jpg") as result:
         assert result.getexif()[315] == "Ana"
+
+
+@pytest.mark.parametrize(
+    ("target", "duration"), [("a.webp", None), ("a.jpg", None), ("a.gif", None), ("a.png", 1), ("%d.tga", 1)]
+)
+def test_lost_depth_is_warned_of(target, duration):
+    sl.save_image(np.full((2, 2, 3), 999, np.uint16), "in.png")
+    with pytest.warns(UserWarning, match="rounded to 8 bits"):
+        sl.process("in.png", target, "Hsv()", duration=duration, fps=2)

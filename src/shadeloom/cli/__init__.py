@@ -1,5 +1,6 @@
 """The `shadeloom` command."""
 
+import functools
 import importlib
 import pkgutil
 import sys
@@ -22,7 +23,8 @@ for module in pkgutil.iter_modules(__path__):  # a command is the function with 
 
 
 def main() -> None:
-    warnings.showwarning = lambda message, *_, **__: complain(f"warning: {message}")
+    once = functools.cache(complain)
+    warnings.showwarning = lambda message, *_, **__: once(f"warning: {message}")
     try:
         app(prog_name="shadeloom")
     except Error as error:

@@ -81,10 +81,12 @@ class Target:
             write_video(shots, self, like)
             return
         if sequence := self.sequence:
+            self._warn_of_rounding(first, like, format_of(self.path).bits)
             self._write_numbered(shots, sequence, like)
         elif self.extension in ANIMATION_EXTENSIONS:
             from shadeloom.formats.animation.writing import write_animation
 
+            self._warn_of_rounding(first, like, 8)
             write_animation(
                 self._of_one_shape(shot.drawn(np.uint8) for shot in shots),
                 self.path,
@@ -100,11 +102,18 @@ class Target:
             )
 
     def write_still(self, shot: Shot, like: Clip) -> None:
+        self._warn_of_rounding(shot, like, format_of(self.path).bits)
         if self.extension == ".gif":  # which may be undithered, and rounds partial transparency
             self.write([shot.at(shot.time, 0.1)], None)
         else:
             pixels, kept = self._still(shot), self._metadata_of(like)
             save_image(pixels, self.path, quality=self.quality, overwrite=self.overwrite, metadata=kept)
+
+    def _warn_of_rounding(self, shot: Shot, like: Clip | None, bits: int) -> None:
+        if like and bits == 8 and shot.planes[0].dtype != np.uint8:
+            # It names no file, so that a folder gets one warning.
+            problem = f"a deeper source is rounded to 8 bits a channel in {self.extension}"
+            warnings.warn(f"{problem}; stills in .png, .tif or .exr keep more", stacklevel=2)
 
     def _metadata_of(self, clip: Clip) -> dict[str, Any]:
         try:

@@ -1,7 +1,6 @@
 """Reading OBJ, STL and PLY files, through trimesh."""
 
 import io
-import re
 from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
@@ -9,37 +8,38 @@ from typing import Any
 import numpy as np
 
 from shadeloom.errors import BadFileError, Error, MissingFileError
+from shadeloom.formats import obj
 from shadeloom.formats.files import quoted, read_bytes
 from shadeloom.formats.models import MAX_BYTES, Look, Map, Piece, check_triangles, companion
+from shadeloom.formats.pillow_reader import decoding, open_with_pillow
 from shadeloom.formats.pixels import array_from_pil, to_floats, to_rgba, with_channels
 
 
 class _Companions:
-    """Finds a model's files for trimesh, which would pass over a missing texture in silence."""
+    """Finds a model's files for trimesh, which would pass over a missing or broken texture in silence."""
 
     def __init__(self, model: Path) -> None:
         self.model = model
         self.failure: Error | None = None
 
     def get(self, name: str) -> bytes:
-        name = name.strip()
+        name = obj.split_map(name.strip())[0]
+        lists_materials = name.lower().endswith(".mtl")
         try:
-            data = read_bytes(companion(self.model, name), limit=MAX_BYTES)
+            data = read_bytes(path := companion(self.model, name), limit=MAX_BYTES)
+            if lists_materials or b"newmtl " in data:
+                return obj.tidied(data)
+            with decoding(quoted(path)):
+                if open_with_pillow(io.BytesIO(data)) is None:
+                    raise BadFileError(f"cannot decode the texture {quoted(path)}; store it as PNG or JPEG")
+            return data
         except Error as error:
             # An OBJ is often passed round without its list of materials, and is of use without it.
-            if not (isinstance(error, MissingFileError) and name.lower().endswith(".mtl")):
+            if not (isinstance(error, MissingFileError) and lists_materials):
                 self.failure = error
             raise
-        return _plain_text(data) if name.lower().endswith(".mtl") else data
 
     __getitem__ = get
-
-
-def _plain_text(data: bytes) -> bytes:
-    """As UTF-8, with one kind of line ending and one space between words."""
-    text = data.decode("utf-16" if data[:2] in (b"\xff\xfe", b"\xfe\xff") else "utf-8-sig", errors="replace")
-    lines = text.replace("\r\n", "\n").replace("\r", "\n").replace("\t", " ")
-    return re.sub(r"^ +| +$", "", lines, flags=re.MULTILINE).encode()
 
 
 def read_with_trimesh(path: Path) -> list[Piece]:
@@ -48,7 +48,7 @@ def read_with_trimesh(path: Path) -> list[Piece]:
     kind, data, companions = path.suffix.lower()[1:], read_bytes(path, limit=MAX_BYTES), _Companions(path)
     try:
         with np.errstate(all="ignore"):
-            stream = io.BytesIO(_plain_text(data) if kind == "obj" else data)
+            stream = io.BytesIO(obj.tidied(data) if kind == "obj" else data)
             load: Any = trimesh.exchange.load.mesh_loaders[kind]
             loaded = load(stream, file_type=kind, resolver=companions)
             pieces = list(_pieces(path, loaded.get("geometry", {"": loaded}).values(), kind))
@@ -97,7 +97,8 @@ def _pieces(path: Path, meshes: Any, kind: str) -> Iterator[Piece]:
 def _colors(values: Any) -> Any:
     colors = np.asarray(values)
     whole = colors.dtype.kind != "f" or colors.max() > 1
-    return to_floats(to_rgba(colors[None] / (255 if whole else 1)))[0]
+    white = 65535 if colors.max() > 255 else 255 if whole else 1  # some files keep bytes in wider types
+    return to_floats(to_rgba(colors[None] / white))[0]
 
 
 def _look(material: Any, kind: str) -> Look | None:
@@ -117,5 +118,6 @@ def _look(material: Any, kind: str) -> Look | None:
         "roughness": (2 / (max(numbers("ns", 30)[0], 0) + 2)) ** 0.25,  # from a Blinn-Phong exponent
     }
     if has_file:
-        settings["base_color_map"] = Map(with_channels(array_from_pil(image), "a texture"), {})
+        options = obj.split_map(image.info.get("file_path", ""))[1]
+        settings["base_color_map"] = Map(with_channels(array_from_pil(image), "a texture"), options)
     return Look(settings)

@@ -81,7 +81,9 @@ def _read(reader: Any, path: Path, name: str, frame: int | None, raw: bool) -> S
     pixels = reader.read_image(index, 0, first, last + 1, dtype)
     if pixels is None:
         raise _damaged(name, reader.geterror())
-    pixels = pixels.reshape(spec.height, spec.width, -1)[..., [each - first for each in channels]]
+    pixels = pixels.reshape(spec.height, spec.width, -1)
+    if channels != list(range(first, last + 1)):
+        pixels = pixels.take([each - first for each in channels], axis=2)
     colors = color_channels(pixels)
     if spec.getattribute("tiff:PhotometricInterpretation") == _ZERO_IS_WHITE:
         colors[...] = white(pixels) - colors

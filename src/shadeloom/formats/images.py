@@ -53,6 +53,7 @@ _FORMATS = {
 }
 
 
+_BAND_NUMBERS = 2**16  # few enough for NumPy's temporaries to stay in the cache
 _MAX_EXIF_BYTES = 65533  # of a JPEG's segment
 WRITTEN_EXTENSIONS = tuple(_FORMATS)
 READ_EXTENSIONS = (*_FORMATS, ".hdr", ".avif", ".ppm", ".pgm", ".pbm", ".qoi", ".ico", ".pcx", ".jfif")
@@ -78,8 +79,8 @@ def as_shown(still: Still, name: str, *, raw: bool = False) -> Pixels:
     """Upright and in sRGB, as (height, width, channels)."""
     pixels = with_channels(still.pixels, name)
     if still.linear and not raw:
-        colors = color_channels(pixels)
-        colors[...] = srgb.encode(colors)
+        for band in np.array_split(color_channels(pixels), pixels.size // _BAND_NUMBERS + 1):
+            band[...] = srgb.encode(band)
     elif still.profile and not raw:
         icc.convert_to_srgb(pixels, still.profile, name)
     return np.ascontiguousarray(upright(pixels, still.orientation))

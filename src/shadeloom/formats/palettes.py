@@ -37,6 +37,8 @@ def read_palette(path: StrPath) -> NDArray[np.uint8]:
 def colors_in_image(image: Pixels, name: str) -> NDArray[np.uint8]:
     """The distinct colours in reading order, so that swatches may be of any size."""
     rgba = to_rgba(to_depth(with_channels(image, name), np.uint8)).reshape(-1, 4)
+    numbers = rgba.view(np.uint32).ravel()
+    rgba = rgba[np.flatnonzero(np.append(True, numbers[1:] != numbers[:-1]))]  # sort one pixel of each run
     rgba[rgba[:, 3] == 0] = 0  # whatever lies under it, transparent is one colour
     _, firsts = np.unique(rgba.view(np.uint32), return_index=True)
     if len(firsts) > MAX_IMAGE_COLORS:

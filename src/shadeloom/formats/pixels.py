@@ -82,7 +82,8 @@ def to_floats(pixels: Pixels) -> NDArray[np.float32]:
     """A new C-contiguous array in which 1.0 is white."""
     with np.errstate(over="ignore"):
         floats = np.array(pixels, np.float32, order="C")
-    floats /= white(pixels)
+    if pixels.dtype.kind != "f":
+        floats /= white(pixels)
     return floats
 
 
@@ -95,8 +96,12 @@ def to_depth(pixels: Pixels, dtype: type[Unsigned]) -> NDArray[Unsigned]:
 
 
 def to_rgba(pixels: Pixels) -> Pixels:
+    """A new C-contiguous array."""
+    if pixels.shape[2] == 4:
+        return np.array(pixels, order="C")
     rgba = np.empty((*pixels.shape[:2], 4), pixels.dtype)
-    rgba[..., :3] = color_channels(pixels)
+    for channel in range(3):  # NumPy is slow to copy runs of three
+        rgba[..., channel] = pixels[..., channel if pixels.shape[2] == 3 else 0]
     rgba[..., 3] = pixels[..., -1] if has_alpha(pixels) else white(pixels)
     return rgba
 

@@ -5,7 +5,8 @@ import pytest
 from numpy.testing import assert_allclose
 from PIL import Image, ImageColor
 
-from shadeloom.data.gradient import GRADIENT_NAMES, Gradient
+from shadeloom.data.gradient import Gradient
+from shadeloom.data.named import GRADIENTS
 from shadeloom.data.palette import Palette
 from shadeloom.errors import BadTypeError, BadValueError, MissingFileError
 
@@ -55,7 +56,7 @@ def test_repr_reads_back(tmp_path):
     assert repr(Gradient("ice")) == "Gradient('ice')"
 
 
-@pytest.mark.parametrize("name", GRADIENT_NAMES)
+@pytest.mark.parametrize("name", GRADIENTS)
 def test_named_gradients_run_from_dark_to_bright(name):
     luma = Gradient(name).texels[0] @ [0.299, 0.587, 0.114, 0]
     assert luma[0] < 0.05 and luma[-1] > 0.95 and np.diff(luma).min() > 0.05

@@ -4,7 +4,8 @@ import numpy as np
 import pytest
 from PIL import Image
 
-from shadeloom.data.palette import PALETTE_NAMES, Palette
+from shadeloom.data.named import PALETTES
+from shadeloom.data.palette import Palette
 from shadeloom.errors import BadTypeError, BadValueError
 
 COLORS = np.uint8([[255, 0, 0, 255], [1, 1, 1, 1], [0, 128, 0, 255]])
@@ -33,7 +34,7 @@ def test_colours_are_a_read_only_copy_with_repeats_kept():
         assert each.colors.tolist() == [[255, 0, 0, 255]] * 2 and not each.colors.flags.writeable
 
 
-@pytest.mark.parametrize("name", PALETTE_NAMES)
+@pytest.mark.parametrize("name", PALETTES)
 def test_named_palettes(name):
     palette = Palette(name)
     assert len(np.unique(palette.colors, axis=0)) == len(palette) > 1

@@ -119,12 +119,8 @@ class Shader:
         else:
             path = self._folder / as_path(source)
             self._watch.note(path)
-            text, title, name, folder = (
-                text_of(Entry(path.name, path)),
-                os.fspath(source),
-                path.name,
-                path.parent,
-            )
+            text, title, name = text_of(Entry(path.name, path)), os.fspath(source), path.name
+            folder = path.parent
 
         def find(name: str) -> Entry | None:
             beside = Folder(folder).find(name, self._watch) if folder else None

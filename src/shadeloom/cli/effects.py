@@ -6,10 +6,10 @@ from typing import Annotated
 
 import typer
 
-from shadeloom.cli.options import EffectsOption
+from shadeloom.cli.options import EffectsOption, load_all
 from shadeloom.effect import Chain, Effect
 from shadeloom.errors import BadValueError, suggest
-from shadeloom.looks import known_effects, load_effects
+from shadeloom.looks import known_effects
 from shadeloom.params.declare import REQUIRED
 from shadeloom.params.text import as_text
 
@@ -19,8 +19,7 @@ def effects(
     effects: EffectsOption = None,
 ) -> None:
     """List the effects, or one effect's parameters."""
-    for source in effects or ():
-        load_effects(source)
+    load_all(effects)
     known = {key: cls for key, cls in sorted(known_effects(installed=True).items()) if cls is not Chain}
     if name is None:
         _print_table([(key, _summary(cls).partition("\n")[0]) for key, cls in known.items()])

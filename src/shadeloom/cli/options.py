@@ -21,7 +21,11 @@ BackendOption = Annotated[Backend, typer.Option(help="Where the effects run.")]
 ForceOption = Annotated[bool, typer.Option("--force", "-f", help="Replace a file that exists.")]
 
 
-def look_with(text: str, effects: list[str] | None) -> Effect:
+def load_all(effects: list[str] | None) -> None:
     for source in effects or ():
         load_effects(source)
+
+
+def look_with(text: str, effects: list[str] | None) -> Effect:
+    load_all(effects)
     return look_from(text)

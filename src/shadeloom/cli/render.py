@@ -1,6 +1,5 @@
 """`shadeloom render`."""
 
-import ast
 import math
 import re
 from pathlib import Path
@@ -8,10 +7,10 @@ from typing import Annotated, Any
 
 import typer
 
-from shadeloom.cli.options import EffectsOption, ForceOption, look_with
-from shadeloom.errors import BadValueError, suggest
-from shadeloom.looks import load_effects
-from shadeloom.looks.reader import Reader
+from shadeloom.cli.options import EffectsOption, ForceOption, load_all
+from shadeloom.errors import BadValueError
+from shadeloom.looks import look_from
+from shadeloom.looks.materials import MaterialReader
 
 _MOST_FRAMES = 100_000
 
@@ -60,10 +59,9 @@ def render(
         check_writable(target, overwrite=force)
     elif not (fps > 0 and 1 <= duration * fps <= _MOST_FRAMES):
         raise BadValueError(f"a turntable has 1 to {_MOST_FRAMES:,} frames; change --duration or --fps")
-    for source in effects or ():
-        load_effects(source)
-    chain = look_with(look, None) if look else None
-    studio = Studio(Mesh.load(model), _MaterialReader(material).material() if material else None, z_up=z_up)
+    load_all(effects)
+    chain = look_from(look) if look else None
+    studio = Studio(Mesh.load(model), MaterialReader(material).material() if material else None, z_up=z_up)
     studio.world.background, studio.world.environment = background or studio.world.background, environment
     width, height = checked_size(tuple(map(int, sides.groups())))
     camera = studio.camera(width / height, elevation, range(0, 360, 10) if turntable else [angle])
@@ -84,28 +82,3 @@ def render(
         save_image(chain.apply(frame, time=time) if chain else frame, target, overwrite=force)
     else:
         save_image(picture(0, 0), target, overwrite=force)
-
-
-class _MaterialReader(Reader):
-    """Reads the syntax of a look, with materials in place of effects."""
-
-    def material(self) -> Any:
-        try:
-            tree = ast.parse(self.text, mode="eval").body
-        except (SyntaxError, ValueError, RecursionError, MemoryError):
-            tree = ast.Constant(None)
-        if not isinstance(tree, ast.Name | ast.Call):
-            raise BadValueError("--material takes a name such as lava, or a call such as 'Lava(scale=2)'")
-        return self.effect_class(tree.id)() if isinstance(tree, ast.Name) else self.value(tree, 0)
-
-    def effect_class(self, name: str) -> Any:
-        from shadeloom.scene import Material
-        from shadeloom.scene.material import GlslMaterial
-
-        family = Material.__subclasses__()
-        for cls in family:
-            family += cls.__subclasses__()
-        known = {cls.__name__.lower(): cls for cls in family if cls is not GlslMaterial}
-        if name.lower() not in known:
-            raise BadValueError(f"there is no material {name!r}; {suggest(name, known)}")
-        return known[name.lower()]

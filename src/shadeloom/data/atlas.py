@@ -44,7 +44,7 @@ class Atlas:
                 )
             zero = {"B": 128 / 255, "H": 32768 / 65535}.get(pixels.dtype.char, 0.5)
             entry = self._entries[key] = Entry(self._length, width, height, zero)
-            self._parts.append(np.array(to_floats(to_rgba(pixels)), np.float32).reshape(-1, 4))
+            self._parts.append(to_floats(to_rgba(pixels)).reshape(-1, 4))
             self._length += width * height
         self._used.add(entry)
         return entry
@@ -72,7 +72,7 @@ def _pixels_of(image: Any) -> arrays.Array:
     try:
         if isinstance(image, np.ndarray):
             return arrays.view(image).channels()
-        if hasattr(image, "get_masks"):
+        if surfaces.is_surface(image):
             return surfaces.view(image).channels()
     except (BadTypeError, BadValueError) as error:
         raise type(error)(f"the stamp's image {error}") from None

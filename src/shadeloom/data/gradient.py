@@ -37,7 +37,6 @@ GradientLike: TypeAlias = Union[
 ]
 Texels = NDArray[np.float32]
 
-GRADIENT_NAMES = tuple(GRADIENTS)
 _MAX_COMMON_STEPS = 2040  # a multiple of 255, so that every 8-bit grey lands on a texel
 
 

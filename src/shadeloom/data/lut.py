@@ -3,14 +3,12 @@
 from __future__ import annotations
 
 import os
-from dataclasses import dataclass, field, fields
 from typing import TYPE_CHECKING, TypeAlias, Union
 
 import numpy as np
-from numpy.typing import NDArray
 
 from shadeloom.errors import BadTypeError, BadValueError
-from shadeloom.formats.cube import MAX_CUBE_SIZE, read_cube
+from shadeloom.formats.cube import MAX_CUBE_SIZE, ColorTable, read_cube
 from shadeloom.formats.files import StrPath, as_path, quoted
 from shadeloom.formats.images import load_image
 from shadeloom.formats.lut_image import cube_from_image
@@ -20,32 +18,7 @@ from shadeloom.formats.pixels import Pixels, array_from_pil, check_dtype, is_pil
 if TYPE_CHECKING:
     from PIL.Image import Image
 
-LutSource: TypeAlias = Union[StrPath, Pixels, "Image", "ColorTable"]
-
-
-def _unit_domain() -> NDArray[np.float64]:
-    return np.array([[0.0, 0.0, 0.0], [1.0, 1.0, 1.0]])
-
-
-@dataclass(frozen=True, eq=False)
-class ColorTable:
-    """A curve for each channel, a 3D table, or the one and then the other.
-
-    A domain is two rows, the inputs that land on the first entry and on the last.
-    """
-
-    shaper: NDArray[np.float32] | None = None  # (M, 3)
-    shaper_domain: NDArray[np.float64] = field(default_factory=_unit_domain)
-    cube: NDArray[np.float32] | None = None  # (N, N, N, 3), indexed [r, g, b]
-    cube_domain: NDArray[np.float64] = field(default_factory=_unit_domain)
-
-    def __eq__(self, other: object) -> bool:
-        return isinstance(other, ColorTable) and all(
-            np.array_equal(getattr(self, each.name), getattr(other, each.name)) for each in fields(self)
-        )
-
-    def __hash__(self) -> int:
-        return hash(tuple(None if table is None else len(table) for table in (self.shaper, self.cube)))
+LutSource: TypeAlias = Union[StrPath, Pixels, "Image", ColorTable]
 
 
 def color_table(source: LutSource, *, layout: str = "auto", index: int | None = None) -> ColorTable:
@@ -60,8 +33,7 @@ def color_table(source: LutSource, *, layout: str = "auto", index: int | None = 
         name, extension = quoted(source), as_path(source).suffix.lower()
         if extension in (".cube", *OTHER_LUT_EXTENSIONS):
             _refuse_image_options(name, layout, index)
-            file = read_cube(source) if extension == ".cube" else read_other_lut(source)
-            return ColorTable(file.shaper, file.shaper_domain, file.cube, file.cube_domain)
+            return read_cube(source) if extension == ".cube" else read_other_lut(source)
         array = load_image(source, raw=True)
     elif is_pil_image(source):
         name, array = "the LUT image", array_from_pil(source)

@@ -22,8 +22,6 @@ if TYPE_CHECKING:
 
 PaletteLike: TypeAlias = Union[StrPath, Sequence[ColorLike], Pixels, "Image", "Palette"]
 
-PALETTE_NAMES = tuple(PALETTES)
-
 
 class Palette:
     """Colours in order, from a list or an (N, 3 or 4) array of them, a name, a file or an image."""

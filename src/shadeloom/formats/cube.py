@@ -1,6 +1,6 @@
 """The `.cube` LUT format, in its Iridas and Resolve dialects: 1D, 3D, or a 1D shaper and then 3D."""
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, fields
 
 import numpy as np
 from numpy.typing import NDArray
@@ -17,12 +17,29 @@ _VALUE_COUNTS = {"DOMAIN_MIN": 3, "DOMAIN_MAX": 3, "LUT_1D_INPUT_RANGE": 2, "LUT
 _ROW_STARTS = frozenset("0123456789+-.")
 
 
+def unit_domain() -> NDArray[np.float64]:
+    return np.array([[0.0, 0.0, 0.0], [1.0, 1.0, 1.0]])
+
+
 @dataclass(frozen=True, eq=False)
-class CubeFile:
-    shaper: NDArray[np.float32] | None
-    shaper_domain: NDArray[np.float64]
-    cube: NDArray[np.float32] | None  # indexed [r, g, b]
-    cube_domain: NDArray[np.float64]
+class ColorTable:
+    """A curve for each channel, a 3D table, or the one and then the other.
+
+    A domain is two rows, the inputs that land on the first entry and on the last.
+    """
+
+    shaper: NDArray[np.float32] | None = None  # (M, 3)
+    shaper_domain: NDArray[np.float64] = field(default_factory=unit_domain)
+    cube: NDArray[np.float32] | None = None  # (N, N, N, 3), indexed [r, g, b]
+    cube_domain: NDArray[np.float64] = field(default_factory=unit_domain)
+
+    def __eq__(self, other: object) -> bool:
+        return isinstance(other, ColorTable) and all(
+            np.array_equal(getattr(self, each.name), getattr(other, each.name)) for each in fields(self)
+        )
+
+    def __hash__(self) -> int:
+        return hash(tuple(None if table is None else len(table) for table in (self.shaper, self.cube)))
 
 
 @dataclass
@@ -53,7 +70,7 @@ class _Header:
         return int(self.values.get(f"LUT_{table}_SIZE", [0])[0])
 
     def domain(self, table: str) -> NDArray[np.float64]:
-        domain, line = np.array([[0.0] * 3, [1.0] * 3]), 0
+        domain, line = unit_domain(), 0
         if not self.size(table):
             return domain
         if table == "1D" or not self.size("1D"):  # DOMAIN describes the input, so the first table
@@ -70,7 +87,7 @@ class _Header:
         return domain
 
 
-def read_cube(path: StrPath) -> CubeFile:
+def read_cube(path: StrPath) -> ColorTable:
     header = _Header(path)
     rows: list[str] = []
     numbers: list[int] = []
@@ -99,7 +116,7 @@ def read_cube(path: StrPath) -> CubeFile:
     shaper = table[:shaper_size].copy() if shaper_size else None
     red_fastest = table[shaper_size:].reshape(cube_size, cube_size, cube_size, 3)
     cube = np.ascontiguousarray(red_fastest.transpose(2, 1, 0, 3)) if cube_size else None
-    return CubeFile(shaper, header.domain("1D"), cube, header.domain("3D"))
+    return ColorTable(shaper, header.domain("1D"), cube, header.domain("3D"))
 
 
 def identity_cube(size: int) -> NDArray[np.float32]:
@@ -107,7 +124,7 @@ def identity_cube(size: int) -> NDArray[np.float32]:
     return np.stack(np.meshgrid(axis, axis, axis, indexing="ij"), axis=-1)
 
 
-def cube_text(file: CubeFile, title: str, *, number: str = "%.9g") -> str:
+def cube_text(file: ColorTable, title: str, *, number: str = "%.9g") -> str:
     """By default the numbers read back exactly."""
     plain = "".join(each if " " <= each <= "~" and each not in '"\\' else "_" for each in title)
     lines = [f'TITLE "{plain[:200]}"']

@@ -72,6 +72,23 @@ def read_lines(path: StrPath, *, limit: int) -> Iterator[tuple[int, str]]:
                 yield number, line
 
 
+def lines_after(signature: str, path: StrPath, *, limit: int) -> Iterator[tuple[int, str]]:
+    """As `read_lines`, for a format whose first line is its name."""
+    lines = read_lines(path, limit=limit)
+    number, first = next(lines, (1, ""))
+    if first.lower().split() != signature.lower().split():
+        raise bad_line(path, number, f"{excerpt(first)} should be {signature!r}; check the file's format")
+    return lines
+
+
+def counted_rows(path: StrPath, lines: list[tuple[int, str]]) -> list[tuple[int, str]]:
+    """The lines after the first, which says how many they are."""
+    (number, count), *rows = lines
+    if count.lstrip("0") != str(len(rows)).lstrip("0"):
+        raise bad_line(path, number, f"the count is {excerpt(count)}, but {len(rows)} follow; correct it")
+    return rows
+
+
 def _within(path: StrPath, limit: int) -> Path:
     file = as_path(path)
     if file.is_char_device() or file.is_block_device():  # it has no size to check, and may never end

@@ -9,7 +9,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from shadeloom.errors import BadFileError
-from shadeloom.formats.files import StrPath, bad_line, excerpt, quoted, read_lines
+from shadeloom.formats.files import StrPath, bad_line, counted_rows, excerpt, lines_after, quoted
 
 TEXELS = 1021  # 4 x 255 + 1: every 8-bit grey lands on a texel, as do a half and the quarters
 MAX_FILE_BYTES = 1 << 22
@@ -78,17 +78,11 @@ def _mix(start: list[float], end: list[float], weight: float) -> list[float]:
 
 def read_ggr(path: StrPath) -> NDArray[np.float32]:
     """(TEXELS, 4) straight RGBA."""
-    lines = list(read_lines(path, limit=MAX_FILE_BYTES))
-    number, first = lines[0] if lines else (1, "")
-    if first.lower().split() != ["gimp", "gradient"]:
-        raise bad_line(path, number, f"{excerpt(first)} should be 'GIMP Gradient'; check the file's format")
-    lines = [each for each in lines[1:] if not each[1].lower().startswith(("name:", "#"))]
+    every_line = lines_after("GIMP Gradient", path, limit=MAX_FILE_BYTES)
+    lines = [each for each in every_line if not each[1].lower().startswith(("name:", "#"))]
     if len(lines) < 2:
         raise BadFileError(f"{quoted(path)} has no segments; export it again")
-    (number, count), *rows = lines
-    if count.lstrip("0") != str(len(rows)):
-        raise bad_line(path, number, f"the count is {excerpt(count)}, but {len(rows)} follow; correct it")
-    segments = [_segment(path, *row) for row in rows]
+    segments = [_segment(path, *row) for row in counted_rows(path, lines)]
 
     # The first segment to reach a position colours it, which also settles gaps and overlaps.
     positions = np.linspace(0, 1, TEXELS)

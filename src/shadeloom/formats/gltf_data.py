@@ -87,9 +87,8 @@ class Document:
         dtype, data = np.dtype(_COMPONENTS[component]), self.view(place["bufferView"])
         stride = self.item("bufferViews", place["bufferView"]).get("byteStride") or shape[1] * dtype.itemsize
         start = place.get("byteOffset", 0)
-        if min(start, stride, shape[0]) < 0 or start + (shape[0] - 1) * stride + shape[
-            1
-        ] * dtype.itemsize > len(data):
+        end = start + (shape[0] - 1) * stride + shape[1] * dtype.itemsize
+        if min(start, stride, shape[0]) < 0 or end > len(data):
             raise ValueError(f"an accessor reaches past buffer view {place['bufferView']}")
         return np.ndarray(shape, dtype, data, start, (stride, dtype.itemsize))
 

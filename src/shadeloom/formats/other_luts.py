@@ -8,7 +8,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from shadeloom.errors import BadFileError
-from shadeloom.formats.cube import CubeFile, identity_cube
+from shadeloom.formats.cube import ColorTable, identity_cube, unit_domain
 from shadeloom.formats.files import StrPath, as_path, quoted, read_bytes, read_lines
 
 OTHER_LUT_EXTENSIONS = (".3dl", ".csp", ".clf", ".ctf", ".spi1d", ".spi3d", ".lut", ".cub", ".itx", ".vf")
@@ -17,10 +17,9 @@ MAX_FILE_BYTES = 1 << 28
 _XML = (".clf", ".ctf")
 _CASES: dict[str, Callable[[str], str]] = {".csp": str.upper, ".spi3d": str.upper, ".spi1d": str.capitalize}
 _SHAPER_SIZE, _FEWEST_CELLS = 65536, 64
-_UNIT = np.array([[0.0] * 3, [1.0] * 3])
 
 
-def read_other_lut(path: StrPath) -> CubeFile:
+def read_other_lut(path: StrPath) -> ColorTable:
     """Tables are kept exactly. Formulas, as a CLF may hold, are sampled for inputs from 0 to 1."""
     import tempfile
 
@@ -57,7 +56,7 @@ def _tidied(path: StrPath, extension: str) -> bytes:
     return "".join(f"{line}\n" for line in lines).encode()
 
 
-def _tables(ocio: Any, steps: list[Any]) -> CubeFile:
+def _tables(ocio: Any, steps: list[Any]) -> ColorTable:
     def processor(some: list[Any]) -> Any:
         return ocio.Config.CreateRaw().getProcessor(ocio.GroupTransform(some))
 
@@ -72,7 +71,7 @@ def _tables(ocio: Any, steps: list[Any]) -> CubeFile:
         split = 0  # only a table promises that the curves before it end in 0..1
     curves, rest = steps[:split], steps[split:]
 
-    shaper, cube, domain = None, None, _UNIT
+    shaper, cube, domain = None, None, unit_domain()
     if curves or not rest:
         scales = len(steps) > 1 and isinstance(steps[0], ocio.MatrixTransform | ocio.RangeTransform)
         if scales and isinstance(steps[1], ocio.Lut1DTransform | ocio.Lut3DTransform):
@@ -83,13 +82,13 @@ def _tables(ocio: Any, steps: list[Any]) -> CubeFile:
         if len(rest) > 1 or not isinstance(rest[0], ocio.Lut3DTransform):
             cells *= -(-_FEWEST_CELLS // cells)  # whole cells, so that the table's own entries stay
         cube = through(rest, identity_cube(cells + 1))
-    return CubeFile(shaper, domain, cube, _UNIT)
+    return ColorTable(shaper, domain, cube)
 
 
 def _domain(ocio: Any, scaling: Any) -> NDArray[np.float64]:
     """The inputs that a step takes to the two ends of the table after it."""
     if isinstance(scaling, ocio.MatrixTransform):
-        domain = (_UNIT - scaling.getOffset()[:3]) / np.array(scaling.getMatrix()[:11:5])
+        domain = (unit_domain() - scaling.getOffset()[:3]) / np.array(scaling.getMatrix()[:11:5])
     else:
         domain = np.array([[scaling.getMinInValue()] * 3, [scaling.getMaxInValue()] * 3])
-    return domain if np.isfinite(domain).all() and (domain[0] < domain[1]).all() else _UNIT
+    return domain if np.isfinite(domain).all() and (domain[0] < domain[1]).all() else unit_domain()

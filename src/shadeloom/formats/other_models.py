@@ -83,14 +83,12 @@ def _pieces(path: Path, meshes: Any, kind: str) -> Iterator[Piece]:
         if "uvs" in attributes:  # these formats count v from the bottom
             attributes["uvs"] = attributes["uvs"][:, :2] * (1, -1) + (0, 1)
         if (colors := mesh.get("face_colors")) is not None and len(colors) == len(faces):
+            corners, faces = faces.ravel(), np.arange(faces.size).reshape(-1, 3)
             vertices, attributes = (
-                vertices[faces.ravel()],
-                {k: v[faces.ravel()] for k, v in attributes.items()},
+                vertices[corners],
+                {name: each[corners] for name, each in attributes.items()},
             )
-            faces, attributes["colors"] = (
-                np.arange(faces.size).reshape(-1, 3),
-                np.repeat(_colors(colors), 3, 0),
-            )
+            attributes["colors"] = np.repeat(_colors(colors), 3, 0)
         yield Piece(vertices, faces, attributes, _look(getattr(visual, "material", None), kind))
 
 

@@ -9,7 +9,17 @@ from numpy.typing import NDArray
 
 from shadeloom.errors import BadFileError
 from shadeloom.formats.ase import read_ase
-from shadeloom.formats.files import StrPath, as_path, bad_line, excerpt, quoted, read_bytes, read_lines
+from shadeloom.formats.files import (
+    StrPath,
+    as_path,
+    bad_line,
+    counted_rows,
+    excerpt,
+    lines_after,
+    quoted,
+    read_bytes,
+    read_lines,
+)
 from shadeloom.formats.images import load_image
 from shadeloom.formats.pixels import Pixels, to_depth, to_rgba, with_channels
 
@@ -49,14 +59,6 @@ def colors_in_image(image: Pixels, name: str) -> NDArray[np.uint8]:
     return np.asarray(rgba[np.sort(firsts)])
 
 
-def _lines_after(signature: str, path: StrPath) -> Iterator[tuple[int, str]]:
-    lines = read_lines(path, limit=MAX_FILE_BYTES)
-    number, first = next(lines, (1, ""))
-    if first.lower().split() != signature.lower().split():
-        raise bad_line(path, number, f"{excerpt(first)} should be {signature!r}; check the file's format")
-    return lines
-
-
 def _decimal_color(path: StrPath, number: int, line: str, channels: int) -> Color:
     words = line.split()[:channels]
     if len(words) < channels or not all(_BYTE.fullmatch(word) and int(word) < 256 for word in words):
@@ -66,7 +68,7 @@ def _decimal_color(path: StrPath, number: int, line: str, channels: int) -> Colo
 
 def _read_gpl(path: StrPath) -> Iterator[Color]:
     channels = 3
-    for number, line in _lines_after("GIMP Palette", path):
+    for number, line in lines_after("GIMP Palette", path, limit=MAX_FILE_BYTES):
         key, _, value = (part.strip() for part in line.lower().partition(":"))
         if key == "channels":  # Aseprite's extension
             channels = 4 if value == "rgba" else 3
@@ -75,13 +77,10 @@ def _read_gpl(path: StrPath) -> Iterator[Color]:
 
 
 def _read_jasc(path: StrPath) -> Iterator[Color]:
-    lines = list(_lines_after("JASC-PAL", path))
+    lines = list(lines_after("JASC-PAL", path, limit=MAX_FILE_BYTES))
     if len(lines) < 2:
         raise BadFileError(f"{quoted(path)} ends before its count of colours; export it again")
-    _version, (number, count), *rows = lines
-    if count.lstrip("0") != str(len(rows)).lstrip("0"):
-        raise bad_line(path, number, f"the count is {excerpt(count)}, but {len(rows)} follow; correct it")
-    for number, line in rows:
+    for number, line in counted_rows(path, lines[1:]):  # after the version
         words = line.split()
         yield _decimal_color(path, number, line, 4 if len(words) > 3 and words[3].isdigit() else 3)
 

@@ -3,9 +3,7 @@
 from __future__ import annotations
 
 import contextlib
-import io
 import re
-import struct
 import threading
 import warnings
 from collections.abc import Iterator
@@ -13,7 +11,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING, BinaryIO
 
 from shadeloom.errors import BadFileError, Error
-from shadeloom.formats import icc
+from shadeloom.formats import dds, icc
 from shadeloom.formats.pixels import MAX_PIXELS, Still, array_from_pil, check_size, pick_frame
 
 if TYPE_CHECKING:
@@ -82,7 +80,7 @@ def decoding(name: str) -> Iterator[None]:
 def _read(file: BinaryIO, name: str, frame: int | None, raw: bool) -> Still | None:
     header = file.read(HEADER_BYTES)
     if header.startswith(b"DDS "):
-        file, frame = _dds_layer(file, header, name, frame), None
+        file, frame = dds.one_layer(file, header, name, frame), None
     image = open_with_pillow(file)
     if image is None:
         if header.startswith((b"II", b"MM", b"\x76\x2f\x31\x01", b"#?")):  # TIFF, OpenEXR, Radiance
@@ -159,22 +157,3 @@ def tiff_is_premultiplied(path: Path) -> bool:
         file.seek(tags.next)
         tags.load(file)
         return 1 in tags.get(_EXTRA_SAMPLES, ())
-
-
-def _dds_layer(file: BinaryIO, header: bytes, name: str, frame: int | None) -> BinaryIO:
-    """Pillow sees only the first face of a cube map or array, so hand it the wanted one alone."""
-    (caps,) = struct.unpack_from("<I", header, 112)
-    if caps & 0x200000:
-        raise BadFileError(f"{name} is a volume texture; export its slices as images")
-    start, count = 128, (caps & 0xFC00).bit_count() or 1
-    if header[84:88] == b"DX10":
-        flags, layers = struct.unpack_from("<II", header, 136)
-        start, count = 148, max(layers, 1) * (6 if flags & 4 else 1)
-    size = (file.seek(0, io.SEEK_END) - start) // count
-    height, width, pixel_flags, bits = struct.unpack_from("<II60xI4xI", header, 12)
-    if pixel_flags & 0x40 and size < height * width * bits // 8:  # Pillow would fill in with black
-        raise BadFileError(f"{name} is cut short; export it again")
-    if not (index := pick_frame(name, frame, count)):
-        return file
-    file.seek(start + index * size)
-    return io.BytesIO(header[:start] + file.read(size))

@@ -12,6 +12,11 @@ _SRCALPHA = 0x10000
 _RGBA_MASKS = (0xFF0000, 0xFF00, 0xFF, 0xFF000000)
 
 
+def is_surface(value: object) -> bool:
+    """Without importing pygame."""
+    return hasattr(value, "get_masks")
+
+
 @cache
 def _format(depth: int, masks: tuple[int, ...], blends: int) -> PixelFormat | None:
     """Without SRCALPHA pygame shows a Surface as opaque, and its blits leave anything in the alpha byte."""

@@ -6,7 +6,7 @@ import numpy as np
 
 from shadeloom.effect import Backend, Effect
 from shadeloom.errors import BadValueError, suggest
-from shadeloom.formats.cube import MAX_CUBE_SIZE, CubeFile, cube_text, identity_cube
+from shadeloom.formats.cube import MAX_CUBE_SIZE, ColorTable, cube_text, identity_cube
 from shadeloom.formats.files import StrPath, as_path, check_target, quoted, replacing
 from shadeloom.formats.images import save_image
 from shadeloom.formats.lut_image import image_from_cube
@@ -77,9 +77,8 @@ def bake(
     if not np.isfinite(cube).all():
         raise BadValueError(f"{cannot}: the look gives NaN or infinity for some colours; check its numbers")
     if extension == ".cube":
-        unit = np.array([[0.0] * 3, [1.0] * 3])
         with replacing(path, overwrite=overwrite) as draft:
-            text = cube_text(CubeFile(None, unit, cube, unit), as_path(path).stem, number="%.6f")
+            text = cube_text(ColorTable(cube=cube), as_path(path).stem, number="%.6f")
             draft.write_bytes(text.encode())
     else:
         depth: Any = np.uint8 if bits == 8 else np.uint16

@@ -51,7 +51,7 @@ class Target:
         if self.is_video:
             from shadeloom.formats.video.codecs import check_codec
 
-            check_codec(self.path, self.codec, self.quality)
+            check_codec(self.path, self.codec)
         elif self.codec or self.codec_options:
             raise BadValueError(f"cannot write {quoted(self.path)}: only a video has a codec; leave that out")
         if not self.sequence:

@@ -11,18 +11,17 @@ from typing import Any
 
 import numpy as np
 
-from shadeloom.data.lut import ColorTable
 from shadeloom.effect import Chain, Effect
 from shadeloom.errors import BadFileError, BadTypeError, BadValueError, Error
 from shadeloom.formats.arrays import array_bytes
-from shadeloom.formats.cube import CubeFile, cube_text
+from shadeloom.formats.cube import ColorTable, cube_text
 from shadeloom.formats.files import StrPath, as_path, check_target, quoted, read_bytes, replacing
 from shadeloom.formats.other_luts import OTHER_LUT_EXTENSIONS
 from shadeloom.formats.pixels import array_from_pil, is_pil_image
 from shadeloom.looks.paths import with_paths
 from shadeloom.looks.reader import MAX_TEXT, Reader, parse_look
 from shadeloom.params.declare import Parameter
-from shadeloom.params.frames import array_of
+from shadeloom.params.kinds import pixels_if_surface
 from shadeloom.params.text import storing
 
 VERSION = 1
@@ -106,7 +105,7 @@ class _Store:
         self.files: dict[str, bytes] = {}
 
     def stored(self, parameter: Parameter, literal: Any) -> Any:
-        return self._beside(with_paths(parameter.kind, literal, self._relative), parameter.role)
+        return self._beside(with_paths(parameter.kind, literal, self._relative))
 
     def _relative(self, text: str) -> str:
         path = Path(text).parent.resolve() / Path(text).name
@@ -114,17 +113,14 @@ class _Store:
             path = Path(os.path.relpath(path, self.folder))
         return path.as_posix() if path.suffix or path.is_absolute() else f"./{path.as_posix()}"
 
-    def _beside(self, value: Any, role: str) -> Any:
+    def _beside(self, value: Any) -> Any:
         if isinstance(value, list | tuple):
-            return (list if isinstance(value, list) else tuple)(self._beside(each, role) for each in value)
+            return (list if isinstance(value, list) else tuple)(self._beside(each) for each in value)
         if isinstance(value, dict):
-            return {key: self._beside(each, role) for key, each in value.items()}
+            return {key: self._beside(each) for key, each in value.items()}
         if isinstance(value, ColorTable):
-            return self._file(cube_text(CubeFile(**vars(value)), "Shadeloom").encode(), ".cube")
-        if is_pil_image(value):
-            value = array_from_pil(value)
-        elif hasattr(value, "get_masks"):
-            value = array_of(value, role)
+            return self._file(cube_text(value, "Shadeloom").encode(), ".cube")
+        value = array_from_pil(value) if is_pil_image(value) else pixels_if_surface(value)
         return _Array(self._file(array_bytes(value), ".npy")) if isinstance(value, np.ndarray) else value
 
     def _file(self, data: bytes, extension: str) -> str:

@@ -19,6 +19,7 @@ from shadeloom.data.lut import color_table
 from shadeloom.errors import BadTypeError, BadValueError, suggest
 from shadeloom.formats.images import load_image
 from shadeloom.formats.pixels import array_from_pil, is_pil_image
+from shadeloom.frames.surfaces import is_surface
 from shadeloom.frames.view import DTYPES
 from shadeloom.lang.tables import Stage
 from shadeloom.lang.values import as_value
@@ -172,7 +173,7 @@ class ImageKind(Kind):
         elif isinstance(value, str | os.PathLike):
             source = Fixed(load_image(value, raw=self.data))
         elif is_pil_image(value):
-            source = Fixed(np.array(array_from_pil(value)))
+            source = Fixed(array_from_pil(value))
         elif isinstance(value, np.ndarray) and (
             value.dtype == bool
             or (self.takes_integers and value.dtype.name not in DTYPES and value.dtype.kind in "iu")
@@ -181,7 +182,7 @@ class ImageKind(Kind):
         else:
             view_of(value, "the image")
             source = Live(value, role)
-            if hasattr(value, "get_masks") and not self.data:
+            if is_surface(value) and not self.data:
                 return Held(value, (1.0,), (source,), numbers_at=source.opacity)
         return Held(value, sources=(source,))
 
@@ -243,4 +244,4 @@ class LutKind(Kind):
 
 
 def pixels_if_surface(value: Any) -> Any:
-    return array_of(value, "the image") if hasattr(value, "get_masks") else value
+    return array_of(value, "the image") if is_surface(value) else value

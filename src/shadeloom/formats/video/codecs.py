@@ -6,7 +6,6 @@ from typing import get_args
 
 from shadeloom.errors import BadValueError, suggest
 from shadeloom.formats.files import StrPath, as_path, quoted
-from shadeloom.formats.images import check_quality
 from shadeloom.formats.video import CONTAINERS, Codec
 from shadeloom.formats.video.library import library
 from shadeloom.formats.video.storage import BT709, RGB, Storage
@@ -33,9 +32,8 @@ class Encoding:
     options: dict[str, str]
 
 
-def check_codec(path: StrPath, codec: str | None, quality: int | None) -> str:
+def check_codec(path: StrPath, codec: str | None) -> str:
     """The codec's own name, or the usual one for the extension."""
-    check_quality(path, quality)
     container, usual = CONTAINERS[as_path(path).suffix.lower()]
     name = usual if codec is None else str(codec).lower().replace(".", "")
     if name not in _HOMES:
@@ -55,7 +53,7 @@ def choose_encoding(
     options: Mapping[str, object],
 ) -> Encoding:
     """The smallest format of the encoder's that holds all of `wanted`, or else the closest."""
-    codec = check_codec(path, codec, quality)
+    codec = check_codec(path, codec)
     lossless = codec == "lossless"
     encoder = _LOSSLESS[CONTAINERS[as_path(path).suffix.lower()][0]] if lossless else _ENCODERS[codec]
     if wanted.matrix == RGB and not lossless:

@@ -320,3 +320,9 @@ def test_an_hdr_avif_is_not_taken_for_srgb(tmp_path):
     path.write_bytes(path.read_bytes().replace(b"nclx\0\x01\0\x0d", b"nclx\0\x09\0\x10"))
     with pytest.raises(BadFileError, match="PQ"):
         load_image(path)
+
+
+@pytest.mark.parametrize("shape", [(500, 301, 3), (3, 70_000, 4), (300, 256, 2)])
+def test_a_pil_image_of_many_bands_is_copied_whole(shape):
+    pixels = np.random.default_rng(0).integers(0, 256, shape, np.uint8)
+    assert_array_equal(array_from_pil(Image.fromarray(pixels)), pixels, strict=True)

@@ -135,7 +135,18 @@ def array_from_pil(image: Image) -> Pixels:
         return _deep_grey(image)
     grey = mode in ("1", "L", "LA", "La")
     wanted = ("L" if grey else "RGB") + ("A" if image.has_transparency_data else "")
-    return np.array(image if mode == wanted else image.convert(wanted))
+    converted = image if mode == wanted else image.convert(wanted)
+    return np.array(converted) if wanted == "L" else _in_bands(converted)
+
+
+def _in_bands(image: Image) -> Pixels:
+    """`np.array(image)` goes through two copies of the whole; those of a band stay in the cache."""
+    width, height = image.size
+    pixels, rows = np.empty((height, width, len(image.mode)), np.uint8), 2**16 // max(width, 1) + 1
+    for top in range(0, height, rows):
+        band = pixels[top : top + rows]
+        band.ravel()[:] = np.frombuffer(image.crop((0, top, width, top + len(band))).tobytes(), np.uint8)
+    return pixels
 
 
 def _deep_grey(image: Image) -> Pixels:

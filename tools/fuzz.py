@@ -20,6 +20,7 @@ with atheris.instrument_imports(include=["shadeloom"]):
     import shadeloom as sl
     from shadeloom import fx, looks
     from shadeloom.looks.known import known_effects
+    from shadeloom.scene.loading import load_mesh
 
     EFFECTS = known_effects()
     _ = sl.Assets, sl.Gradient, sl.Palette, fx.Glsl  # loaded now, so that they are instrumented
@@ -54,6 +55,13 @@ def shader(data):
     main, _, included = data.partition(b"\0")
     written("a.glsl", included)
     repr(fx.Glsl(written("in.frag", main)))
+
+
+def model(data):
+    """A NUL byte parts an OBJ from its materials."""
+    mesh, _, materials = data.partition(b"\0")
+    written("a.mtl", materials)
+    load_mesh(written("in.obj", mesh))
 
 
 def vp_entry(offset, size, name):
@@ -94,6 +102,10 @@ SHADERS = [
     b"#define N 3\n#if N\n#include <a.glsl>\n#endif\nuniform int n[N]; uniform mat2 m = mat2(1);\n"
     b"void mainImage(out vec4 c, vec2 p) {}\0#ifndef A\n#define A\nuniform bool b = true;\\\n#endif\n",
 ]
+MODEL = (
+    b"mtllib a.mtl\nv 0 0 0\nv 1 0 0 # a\nv 0 1 0\nvt 0 1\nusemtl a\nf -3/1 2/-1 3/1\n"
+    b"\0newmtl a\nKd 1 0 0\nNs 9\nd 0.5\nmap_Kd -s 2 2 1 -clamp on a.pgm\n"
+)
 
 # Each reader, with the inputs that it starts from.
 READERS = {
@@ -104,6 +116,7 @@ READERS = {
     "look": (lambda data: repr(looks.parse_look(data.decode(errors="surrogateescape"))), LOOKS),
     "look-file": (look_file, LOOKS),
     "glsl": (shader, SHADERS),
+    "obj": (model, [MODEL]),
 }
 WORDS = ["1e999", "1e-320", "9" * 40, "None", "True", "nan", "-", "[]", "{}", "()", '""', "²", "\\ud800"]
 
@@ -127,6 +140,7 @@ def main():
     os.chdir(tempfile.mkdtemp(prefix="shadeloom-fuzz-"))
     print(f"The corpus, and any input that crashes or hangs, go to {Path.cwd()}", flush=True)
     written("film.cube", CUBES[0])
+    written("a.pgm", b"P5 1 1 255 a")
     Path("corpus").mkdir()
     for index, seed in enumerate(seeds):
         written(f"corpus/{index}", seed)

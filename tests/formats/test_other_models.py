@@ -65,3 +65,8 @@ def test_a_plys_colours_may_have_sixteen_bits(read):
     rows = "".join(f"{place} 65535 13107 0\n" for place in ("0 0 0", "1 0 0", "0 1 0"))
     colors = read(header + rows + "3 0 1 2\n", name="a.ply").attributes["colors"]
     np.testing.assert_allclose(colors, [(1, 0.2, 0, 1)] * 3, rtol=1e-6)
+
+
+def test_a_vertex_that_is_cut_short_is_refused(read):
+    with pytest.raises(sl.Error, match=r"a\.obj.*x, y and z"):
+        read(TRIANGLE.format(0) + "v 0 1\nf 1 2 3")

@@ -73,6 +73,8 @@ def _pieces(path: Path, meshes: Any, kind: str) -> Iterator[Piece]:
         check_triangles(path, len(mesh["faces"]))
         vertices, faces = np.asarray(mesh["vertices"], float), mesh["faces"]
         faces = np.asarray(triangulate_quads(faces), np.int64)
+        if vertices.shape[1:] != (3,):
+            raise BadFileError(f"{quoted(path)} has a vertex without x, y and z; export it again")
         if not 0 <= faces.min() <= faces.max() < len(vertices):
             raise IndexError
         visual, attributes = mesh.get("visual"), {}

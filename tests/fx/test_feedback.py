@@ -65,5 +65,6 @@ def test_state_is_not_shared_by_accident():
     assert not fx.Hsv().has_state
     with pytest.raises(sl.Error, match="in one process"):
         pickle.dumps(trails)
+    assert sl.parse_look(repr(trails)).has_state  # as that message advises
     with pytest.raises(sl.Error, match="twice"):
         (trails | trails).apply(BLACK)

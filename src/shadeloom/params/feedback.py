@@ -90,5 +90,6 @@ class Feedback:
 
     def __reduce__(self) -> NoReturn:
         raise BadTypeError(
-            "a look with a Feedback needs its frames in order, in one process, so it cannot be pickled"
+            "a look with a Feedback needs its frames in order, in one process, so it cannot be pickled; "
+            "to give each worker a whole clip, send it repr(look), and call sl.parse_look there"
         )

@@ -171,6 +171,114 @@ def test_the_hosts_state_neither_matters_nor_changes(display):
     """, display)  # fmt: skip
 
 
+def test_nor_does_it_for_scenes_feedback_glsl_and_deep_pixels(display):
+    run("""
+        from shadeloom import scene as sc
+        open_pygame((64, 48), core=True)
+        context = moderngl.create_context()
+        target, frame = context.texture((64, 48), 4, dtype="f4"), np.float32(smooth(48, 64) / 255)
+        world = sc.Scene(environment=noise(8, 16))
+        for depth, color in enumerate(("red", "blue", "#00ff0080")):
+            world.add(sc.Mesh.sphere(), sc.Surface(base_color=color), position=(depth / 2, 0, depth % 2 * -2))
+        glsl = fx.Glsl("void mainImage(out vec4 c, vec2 p) { c = texelFetch(iChannel0, ivec2(p), 0).bgra; }")
+        jobs = [
+            lambda: world.render(sc.Camera((0, 0, 4)), out=target, samples=4),
+            lambda: fx.Trails().apply(frame, target),
+            lambda: glsl.apply(frame[..., :3], target),
+        ]
+        def pictures():
+            return [sl.Chain().apply(job(), np.empty_like(frame)) for job in jobs]
+        expected = pictures()
+        upset_state(context)
+        before = all_state()
+        assert np.array_equal(pictures(), expected)
+        assert {k: v for k, v in all_state().items() if v != before[k]} == {}
+    """, display)  # fmt: skip
+
+
+def test_a_program_that_the_host_has_released_is_not_put_back():
+    run("""
+        context = moderngl.create_context(standalone=True, backend="egl")
+        program = context.program("#version 330\\nuniform vec4 at; void main() { gl_Position = at; }")
+        program["at"] = 0, 0, 0, 1  # which leaves it in use
+        program.release()
+        look.apply(context.texture((8, 8), 4))
+        assert context.error == "GL_NO_ERROR"
+    """)
+
+
+def test_a_textures_own_settings_do_not_spoil_reading_it():
+    run("""
+        context = moderngl.create_context(standalone=True, backend="egl")
+        pixels = noise(8, 8)
+        lacks_mipmaps = context.texture((8, 8), 4, pixels[::-1].tobytes())
+        lacks_mipmaps.filter = context.LINEAR_MIPMAP_LINEAR, context.LINEAR
+        srgb = context.texture((8, 8), 4, pixels[::-1].tobytes(), internal_format=0x8C43)
+        for texture in (lacks_mipmaps, srgb):
+            assert_looks(look.apply(texture, np.empty_like(pixels), time=0.1), pixels)
+    """)
+
+
+def test_a_material_reads_a_texture_through_its_swizzle():
+    run("""
+        from shadeloom import scene as sc
+        from support.scenes import WALL, alone, floats
+        context = moderngl.create_context(standalone=True, backend="egl")
+        pixels = smooth(64, 64, 3)
+        texture = context.texture((64, 64), 3, pixels[::-1, :, ::-1].tobytes())
+        texture.swizzle = "BGR1"
+        found, expected = (floats(alone(WALL, sc.Unified(diffuse=each))) for each in (texture, pixels))
+        assert np.abs(found - expected).max() < 1 / 255
+    """)
+
+
+def test_a_format_that_cannot_be_drawn_on_is_read_but_refused_as_out():
+    run("""
+        from support.dialects import written
+        context = moderngl.create_context(standalone=True, backend="egl")
+        pixels = np.float32(noise(8, 8, 3) / 256)
+        rgb9_e5 = context.texture((8, 8), 3, pixels[::-1].tobytes(), dtype="f4", internal_format=0x8C3D)
+        for effect in (sl.Chain(), fx.Glsl(written(dialect="gamemaker"), filter="nearest")):
+            assert np.array_equal(effect.apply(rgb9_e5, np.empty_like(pixels)), pixels)
+        with pytest.raises(sl.Error, match="cannot draw on this texture's format"):
+            look.apply(pixels, rgb9_e5)
+        assert context.error == "GL_NO_ERROR"
+    """)
+
+
+def test_only_the_first_of_a_framebuffers_images_is_the_frame():
+    run("""
+        context = moderngl.create_context(standalone=True, backend="egl")
+        frame, other = noise(8, 8), noise(8, 8, seed=1)
+        for make in (context.texture, context.renderbuffer):
+            target = context.framebuffer([make((8, 8), 4), context.texture((8, 8), 4, other)])
+            target.use()
+            for each in (target, screen):
+                sl.Chain().apply(frame, each)
+                assert target.read(components=4, attachment=1) == other.tobytes()  # it stays the read buffer
+                look.apply(each, each, time=0.1)
+                assert_looks(np.frombuffer(target.read(components=4), np.uint8).reshape(8, 8, 4)[::-1], frame)
+    """)
+
+
+def test_the_screen_may_be_a_mipmap_or_a_cubes_face_but_not_a_layer():
+    run("""
+        context = moderngl.create_context(standalone=True, backend="egl")
+        context.simple_framebuffer((1, 1)).use()
+        flat, cube, frame = context.texture((16, 16), 4), context.texture_cube((8, 8), 4), noise(8, 8)
+        flat.build_mipmaps()
+        for kind, texture, level, read in ((0x0DE1, flat, 1, 1), (0x8517, cube, 0, 2)):
+            GL.glFramebufferTexture2D(0x8D40, 0x8CE0, kind, texture.glo, level)
+            sl.Chain().apply(frame, screen)
+            look.apply(screen, screen, time=0.1)
+            assert_looks(np.frombuffer(texture.read(read), np.uint8).reshape(8, 8, 4)[::-1], frame)
+        GL.glFramebufferTextureLayer(0x8D40, 0x8CE0, context.texture_array((8, 8, 2), 4).glo, 0, 1)
+        with pytest.raises(sl.Error, match="layer of a texture"):
+            look.apply(frame, screen)
+        assert context.error == "GL_NO_ERROR"
+    """)
+
+
 def test_gl_objects_do_not_pile_up():
     run("""
         context = moderngl.create_context(standalone=True, backend="egl")

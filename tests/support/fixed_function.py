@@ -121,7 +121,7 @@ class Original:
     def draw(self, view, projection, models, lights):
         """Each light is a position with its w, a colour and a radius."""
         gl = self.gl
-        gl.ClearColor(0, 0, 0, 1)
+        gl.ClearColor(*map(c_float, (0, 0, 0, 1)))
         gl.Clear(0x4100)
         for mode, matrix in ((0x1701, projection), (0x1700, view)):
             gl.MatrixMode(mode)

@@ -54,8 +54,10 @@ def all_state():
     active = integers(0x84E0)[0]
     for unit in range(32):
         GL.glActiveTexture(0x84C0 + unit)
-        state[unit] = integers(0x8069), integers(0x8919)
+        state[unit] = integers(0x8069), integers(0x8514), integers(0x8919)
     GL.glActiveTexture(active)
+    GL.glGetIntegeri_v(0x0C23, 1, mask := (ctypes.c_int * 4)())
+    state["second draw buffer"] = mask[:], GL.glIsEnabledi(0x0BE2, 1) & 255
     return state
 
 
@@ -69,13 +71,19 @@ def upset_state(context):
     context.enable(context.BLEND | context.DEPTH_TEST | context.CULL_FACE | context.RASTERIZER_DISCARD)
     context.blend_func, context.blend_equation = (context.ZERO, context.SRC_COLOR), context.MAX
     context.wireframe, context.front_face = True, "cw"
+    GL.glDisablei(0x0BE2, 1)
+    GL.glColorMaski(1, 1, 0, 0, 1)
+    GL.glSampleMaski(0, 0)
+    GL.glClipControl(0x8CA2, 0x935F)
+    GL.glDepthRange(ctypes.c_double(1), ctypes.c_double(0))
+    GL.glClearDepth(ctypes.c_double(0))
     GL.glViewport(3, 4, 5, 6)
     GL.glScissor(1, 1, 2, 2)
-    for switch in (0x0C11, 0x0B90, 0x3000, 0x8DB9):
+    for switch in (0x0C11, 0x0B90, 0x3000, 0x8DB9, 0x809F, 0x8E51, 0x864F):
         GL.glEnable(switch)
-    for switch in (0x8F9D, 0x884F):
+    for switch in (0x8F9D, 0x884F, 0x809D):
         GL.glDisable(switch)
-    for setting in (0x0CF2, 0x0CF3, 0x0CF5, 0x0D02, 0x0D04, 0x0D05):
+    for setting in (0x0CF0, 0x0CF2, 0x0CF3, 0x0CF5, 0x0D00, 0x0D02, 0x0D04, 0x0D05):
         GL.glPixelStorei(setting, 8)
     for target in (0x88EB, 0x88EC, 0x8892):
         GL.glBindBuffer(target, context.buffer(reserve=16).glo)

@@ -18,18 +18,20 @@ class _Buffer:
         if context is None:
             self.view = in_memory(size)
         else:
-            self.view = _hosted().own_texture(self, size)
+            from shadeloom.backends.gl import hosted
+
+            self.view = hosted.own_texture(self, size)
 
 
-def _hosted() -> Any:
-    from shadeloom.backends.gl import hosted
+def _current_host() -> object:
+    from shadeloom.backends.gl import contexts
 
-    return hosted
+    return contexts.host()
 
 
 def attach(program: Program, sources: list[Any], views: list[View]) -> list[Feedback]:
     """Put each previous result among the views. One from another context is forgotten."""
-    context = _hosted().current_context() if program.on_gpu else None
+    context = _current_host() if program.on_gpu else None
     feedbacks: list[Feedback] = [sources[slot].feedback for slot in program.feedbacks]
     if len(set(feedbacks)) < len(feedbacks):
         raise BadValueError("one Feedback is used twice in this look; give each effect its own")

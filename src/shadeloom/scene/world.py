@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, Any, TypeVar, overload
 
 import numpy as np
 
-from shadeloom.backends.gl.meshes.draws import Canvas, Draw, Sampled, TextShading
+from shadeloom.backends.gl.meshes.draws import Canvas, Draw, Sampled
 from shadeloom.effect import Chain, Effect
 from shadeloom.errors import BadTypeError, BadValueError
 from shadeloom.frames.gpu import Screen
@@ -181,8 +181,7 @@ class Scene(Setting):
 
 
 def _reads_gpu(draw: Draw) -> bool:
-    images = draw.shading.textures.values() if isinstance(draw.shading, TextShading) else draw.shading.images
-    return any(isinstance(image, Sampled) and image.view.format.on_gpu for image in images)
+    return any(isinstance(image, Sampled) and image.view.format.on_gpu for image in draw.images)
 
 
 def _check(camera: object, look: object, time: object, samples: object) -> None:

@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from shadeloom.backends.gl import contexts, window_system
+from shadeloom.backends.gl import contexts
 from shadeloom.backends.gl.branches import without_shortcuts
 from shadeloom.backends.gl.runner import GlRunner
 from shadeloom.compiler.plan import Plan, make_plan
@@ -16,7 +16,7 @@ runner = GlRunner
 
 
 def describe() -> str:
-    return contexts.run(lambda device: device.name, hosted=window_system.current() is not None, units=0)
+    return contexts.run_anywhere(lambda device: device.name)
 
 
 def plan(result: Node, inputs: int) -> Plan:

@@ -10,20 +10,21 @@ import os
 import sys
 import threading
 from collections.abc import Callable, Iterator
-from concurrent.futures import Future
 from contextlib import contextmanager
 from queue import SimpleQueue
-from typing import Any, TypeVar
+from typing import Any, TypeVar, cast
 
 import moderngl
 
-from shadeloom.backends.gl import window_system
+from shadeloom.backends.gl import constants as GL
+from shadeloom.backends.gl import places, window_system
 from shadeloom.backends.gl.device import Device
 from shadeloom.backends.gl.raw import RawGl
-from shadeloom.backends.gl.state import HostState
+from shadeloom.backends.gl.state import HostState, restore
 from shadeloom.errors import BackendError
 
 _Result = TypeVar("_Result")
+_MOST_EGL_DEVICES = 16
 _DRIVER_FIX = (
     "install Mesa (on Debian or Ubuntu: `apt install libegl1 libgl1 libgl1-mesa-dri`) or your GPU's driver"
     if sys.platform == "linux"
@@ -57,18 +58,22 @@ class Host:
 
     def __init__(self, system: window_system.WindowSystem) -> None:
         self.system, gl = system, RawGl(system.load_opengl_function)
-        described = (gl.GetString(0x1F02) or b"").decode()
+        described = (gl.GetString(GL.VERSION) or b"").decode()
         version = tuple(int(digit) for digit in described[0:3:2] if digit.isdigit())
         if version < (3, 3):
             raise BackendError(
                 f"the window has OpenGL {described!r}; ask for a 3.3 core context when you open it"
             )
-        self.state = HostState(gl, (version[0], version[1]))
-        with self.state.borrowed(0), _unannounced():
-            moderngl.init_context(_Loader(system))
-            context = moderngl.get_context()
-            context.screen.use()  # moderngl rebinds the last one used, and the host may delete its own
-            self.device = Device(context, gl)
+        self.states = {each: HostState(gl, (version[0], version[1]), shapes=each) for each in (False, True)}
+        undo = self.states[True].borrow(0)
+        try:
+            # moderngl goes back to the framebuffer that it finds bound, and the host may delete its own.
+            gl.BindFramebuffer(GL.FRAMEBUFFER, 0)
+            with _unannounced():
+                moderngl.init_context(_Loader(system))
+                self.device = Device(moderngl.get_context(), gl)
+        finally:
+            restore(undo)
         # A closed context's handle may be given to the next. This name shows whether it is still ours.
         self._mark = gl.create_mark()
 
@@ -87,14 +92,38 @@ def host() -> Host:
             "that opened the window, and only while it is open"
         )
     system, handle = found
-    if handle not in _hosts or not _hosts[handle].is_alive():
-        _hosts[handle] = Host(system)
-    return _hosts[handle]
+    known = _hosts.get(handle)
+    if known is None or not known.is_alive():
+        known = _hosts[handle] = Host(system)
+    return known
+
+
+class _Request:
+    """Work for the headless thread. A bare lock wakes the caller sooner than a `Future` does."""
+
+    def __init__(self, work: Callable[[Device], Any]) -> None:
+        self.work: Callable[[Device], Any] | None = work
+        self.result: Any = None
+        self.errors: list[Exception] = []
+        self.pending = threading.Lock()
+        self.pending.acquire()
+
+    def wait(self) -> Any:
+        try:
+            self.pending.acquire()
+        except KeyboardInterrupt:
+            if self.work:  # it still has the caller's pixels
+                self.pending.acquire()
+            raise
+        if self.errors:
+            raise self.errors.pop()
+        result, self.result = self.result, None  # the other thread holds this request until its next
+        return result
 
 
 class _Headless:
     def __init__(self) -> None:
-        self._requests: SimpleQueue[tuple[Callable[[Device], Any], Future[Any]]] | None = None
+        self._requests: SimpleQueue[_Request] | None = None
         self._starting = threading.Lock()
         self._forked = False
 
@@ -109,44 +138,50 @@ class _Headless:
                 threading.Thread(
                     target=_serve, args=[self._requests], name="shadeloom-gl", daemon=True
                 ).start()
-        answer: Future[_Result] = Future()
-        self._requests.put((work, answer))
-        try:
-            return answer.result()
-        except KeyboardInterrupt:
-            answer.exception()  # the work still has the caller's pixels
-            raise
+        self._requests.put(request := _Request(work))
+        return cast(_Result, request.wait())
 
     def after_fork(self) -> None:
         self._forked = self._requests is not None
 
 
-def _serve(requests: SimpleQueue[tuple[Callable[[Device], Any], Future[Any]]]) -> None:
+def _serve(requests: SimpleQueue[_Request]) -> None:
     device = None
     while True:
-        work, answer = requests.get()
+        request = requests.get()
+        assert request.work
         try:
             device = device or _headless_device()
-            result = work(device)
-            del work  # before the caller goes on: it may hold a Surface's lock
-            answer.set_result(result)
+            try:
+                request.result = request.work(device)
+            finally:
+                device.pool.end_frame()
         except Exception as error:
-            answer.set_exception(error)
-        work = answer = result = None  # type: ignore[assignment]
+            request.errors.append(error)
+        request.work = None  # before the caller goes on: it may hold a Surface's lock
+        request.pending.release()
 
 
 def _headless_device() -> Device:
-    settings: dict[str, Any] = {"backend": "egl"} if sys.platform == "linux" else {}
-    try:
-        with _unannounced():
-            context = moderngl.create_context(require=330, standalone=True, **settings)
-    except Exception as error:  # moderngl raises nothing narrower
-        raise BackendError(
-            f"cannot start OpenGL 3.3 ({str(error).strip()}); {_DRIVER_FIX}, or use backend='cpu'"
-        ) from None
-    found = window_system.current()
+    context, found = _standalone_context(), window_system.current()
     assert found
-    return Device(context, RawGl(found[0].load_opengl_function))
+    gl = RawGl(found[0].load_opengl_function)
+    gl.Disable(GL.DITHER)
+    return Device(context, gl)
+
+
+def _standalone_context() -> moderngl.Context:
+    """EGL lists every card, even one that this process may not open, before Mesa's software renderer."""
+    on_egl = [{"backend": "egl", "device_index": index} for index in range(_MOST_EGL_DEVICES)]
+    attempts: list[dict[str, Any]] = on_egl if sys.platform == "linux" else [{}]
+    reasons = []
+    for settings in attempts:
+        try:
+            with _unannounced():
+                return moderngl.create_context(require=330, standalone=True, **settings)
+        except Exception as error:  # moderngl raises nothing narrower
+            reasons.append(str(error).strip())
+    raise BackendError(f"cannot start OpenGL 3.3 ({reasons[0]}); {_DRIVER_FIX}, or use backend='cpu'")
 
 
 _headless = _Headless()
@@ -154,10 +189,23 @@ if hasattr(os, "register_at_fork"):
     os.register_at_fork(after_in_child=_headless.after_fork)
 
 
-def run(work: Callable[[Device], _Result], *, hosted: bool, units: int = 16) -> _Result:
-    """Do some work with a device: the host's, whose state is then restored, or else our own."""
+def run(work: Callable[[Device], _Result], *, hosted: bool, units: int = 0, shapes: bool = False) -> _Result:
+    """Do one frame's work with a device: the host's, whose state is then restored, or else our own.
+
+    The work may bind the first `units` texture units. See `HostState` for `shapes`.
+    """
     if not hosted:
         return _headless.run(work)
     current = host()
-    with current.state.borrowed(units):
+    undo = current.states[shapes].borrow(units)
+    try:
         return work(current.device)
+    finally:
+        places.let_go(current.device)
+        current.device.pool.end_frame()
+        restore(undo)
+
+
+def run_anywhere(work: Callable[[Device], _Result]) -> _Result:
+    """For a question that any device can answer: a window's is asked if there is one."""
+    return run(work, hosted=window_system.current() is not None)

@@ -1,13 +1,16 @@
 """One pass as a vertex shader and a fragment shader."""
 
-from collections.abc import Sequence
-from typing import NamedTuple
+from collections.abc import Iterable, Sequence
+from typing import TYPE_CHECKING, NamedTuple
 
 from shadeloom.backends import lowering
 from shadeloom.backends.gl.glsl import TABLE_BITS, GlslWriter, component_order
 from shadeloom.compiler.plan import Kernel
 from shadeloom.frames.view import PixelFormat
 from shadeloom.ir import Node, const
+
+if TYPE_CHECKING:
+    from shadeloom.backends.gl.programs import Program
 
 _MOST_VARYINGS = 29
 
@@ -31,8 +34,28 @@ void main() {{
 class Shaders(NamedTuple):
     vertex: str
     fragment: str
-    floats: tuple[int, ...]  # which of the kernel's uniforms fill each array
-    ints: tuple[int, ...]
+    floats: tuple[int, ...] = ()  # which of the kernel's uniforms fill each array
+    ints: tuple[int, ...] = ()
+
+    def feed(self, program: "Program", uniforms: Sequence[float], sizes: Iterable[tuple[int, int]]) -> None:
+        """Set the arrays that `GlslWriter` declares. `sizes` are those of the images."""
+        program.set("floats", [uniforms[index] for index in self.floats])
+        program.set("ints", [uniforms[index] for index in self.ints])
+        program.set("last", [side - 1 for size in sizes for side in size])
+
+
+COPY = Shaders(
+    "#version 330 core\n" + _COVER.format(relay=""),
+    """#version 330 core
+uniform sampler2D image;
+uniform bool turn;
+out vec4 color;
+void main() {
+    vec2 uv = gl_FragCoord.xy / vec2(textureSize(image, 0));
+    color = texture(image, vec2(uv.x, turn ? 1.0 - uv.y : uv.y));
+}
+""",
+)
 
 
 def components_for(outputs: Sequence[Node | None], out: PixelFormat) -> list[Node]:

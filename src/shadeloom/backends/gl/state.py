@@ -1,101 +1,166 @@
-"""Borrowing a host's context: put aside what it has set, set what we need, and then put it all back."""
+"""Borrowing a host's context: put aside what it has set, set what we need, and then put it all back.
 
-from collections.abc import Iterator
-from contextlib import contextmanager
-from ctypes import c_float
+This runs on every frame, so all is read in one sweep, and what already suits us is left alone.
+"""
 
-from shadeloom.backends.gl.raw import Gl, RawGl
+from __future__ import annotations
 
-_SWITCHES = {
-    "blend": 0x0BE2,
-    "cull face": 0x0B44,
-    "depth test": 0x0B71,
-    "stencil test": 0x0B90,
-    "scissor test": 0x0C11,
-    "dither": 0x0BD0,
-    "logic op": 0x0BF2,
-    "polygon smooth": 0x0B41,
-    "polygon offset": 0x8037,
-    "rasterizer discard": 0x8C89,
-    "sRGB framebuffer": 0x8DB9,
-    "alpha to coverage": 0x809E,
-    "sample coverage": 0x80A0,
-    "primitive restart": 0x8F9D,
-    "seamless cube maps": 0x884F,
-    **{f"clip distance {index}": 0x3000 + index for index in range(8)},
-}
-_FIXED_RESTART = 0x8D69  # from GL 4.3
-_ALPHA_TEST = 0x0BC0  # only in a compatibility profile
+from collections import deque
+from collections.abc import Callable
+from ctypes import byref, c_double, c_int
+from functools import partial
+from typing import Any, NamedTuple
 
-# The function that sets each, its leading arguments, the queries that give the rest, and what we need.
-_SETTINGS: list[tuple[str, tuple[int, ...], tuple[int, ...], tuple[int, ...] | None]] = [
-    ("UseProgram", (), (0x8B8D,), None),
-    ("BindVertexArray", (), (0x85B5,), None),
-    ("BindBuffer", (Gl.ARRAY_BUFFER,), (0x8894,), None),
-    ("BindBuffer", (0x88EB,), (0x88ED,), (0,)),  # pixel pack
-    ("BindBuffer", (0x88EC,), (0x88EF,), (0,)),  # pixel unpack
-    ("BindFramebuffer", (Gl.DRAW_FRAMEBUFFER,), (Gl.DRAW_FRAMEBUFFER_BINDING,), None),
-    ("BindFramebuffer", (Gl.READ_FRAMEBUFFER,), (Gl.READ_FRAMEBUFFER_BINDING,), None),
-    ("BindRenderbuffer", (Gl.RENDERBUFFER,), (Gl.RENDERBUFFER_BINDING,), None),
-    ("BlendFuncSeparate", (), (0x80C9, 0x80C8, 0x80CB, 0x80CA), None),
-    ("BlendEquationSeparate", (), (0x8009, 0x883D), (0x8006, 0x8006)),
-    ("DepthMask", (), (0x0B72,), None),
-    ("DepthFunc", (), (0x0B74,), None),
-    ("CullFace", (), (0x0B45,), None),
-    ("FrontFace", (), (0x0B46,), None),
-    ("PrimitiveRestartIndex", (), (0x8F9E,), None),
-    ("ClampColor", (0x891C,), (0x891C,), None),
-    ("PolygonMode", (Gl.FRONT_AND_BACK,), (0x0B40,), (0x1B02,)),
-    *(("PixelStorei", (name,), (name,), None) for name in (0x0CF5, 0x0D05)),  # alignments
-    *(
-        ("PixelStorei", (name,), (name,), (0,)) for name in (0x0CF2, 0x0CF3, 0x0CF4, 0x0D02, 0x0D03, 0x0D04)
-    ),  # rows, skips
+from shadeloom.backends.gl import constants as GL
+from shadeloom.backends.gl.raw import RawGl
+
+Undo = list[tuple[Callable[..., Any], Any]]  # functions, and the arguments of each
+
+
+class _Setting(NamedTuple):
+    setter: str
+    leading: tuple[int, ...]  # its first arguments
+    queries: tuple[int, ...]  # which give the rest
+    needed: list[int] | None = None  # None for what the work itself changes
+
+
+_OFF = [
+    GL.BLEND,
+    GL.COLOR_LOGIC_OP,
+    GL.CULL_FACE,
+    GL.DEPTH_TEST,
+    GL.DITHER,
+    GL.FRAMEBUFFER_SRGB,
+    GL.POLYGON_SMOOTH,
+    GL.PRIMITIVE_RESTART,
+    GL.RASTERIZER_DISCARD,
+    GL.SAMPLE_ALPHA_TO_COVERAGE,
+    GL.SAMPLE_ALPHA_TO_ONE,
+    GL.SAMPLE_COVERAGE,
+    GL.SAMPLE_MASK,
+    GL.SCISSOR_TEST,
+    GL.STENCIL_TEST,
+    *range(GL.CLIP_DISTANCE0, GL.CLIP_DISTANCE0 + 8),
 ]
-_RECTANGLES = {"Viewport": Gl.VIEWPORT, "Scissor": 0x0C10, "ColorMask": 0x0C23}
-_TEXTURE_BINDINGS = {
-    Gl.TEXTURE_2D: Gl.TEXTURE_BINDING_2D,
-    Gl.TEXTURE_CUBE_MAP: 0x8514,
-    Gl.TEXTURE_2D_MULTISAMPLE: 0x9104,
+_OFF_IN_COMPATIBILITY = [GL.ALPHA_TEST, GL.POLYGON_STIPPLE]
+_SWITCHES_FOR_SHAPES = {
+    GL.DEPTH_CLAMP: 0,
+    GL.MULTISAMPLE: 1,
+    GL.POLYGON_OFFSET_FILL: 0,
+    GL.TEXTURE_CUBE_MAP_SEAMLESS: 1,
 }
-_SAMPLER_BINDING, _CLEAR_COLOR, _TEXTURE_UNITS, _PROFILE = 0x8919, 0x0C22, 0x8872, 0x9126
+
+_PIXEL_LAYOUT = (
+    *(GL.PACK_ROW_LENGTH, GL.PACK_SKIP_PIXELS, GL.PACK_SKIP_ROWS, GL.PACK_SWAP_BYTES),
+    *(GL.UNPACK_ROW_LENGTH, GL.UNPACK_SKIP_PIXELS, GL.UNPACK_SKIP_ROWS, GL.UNPACK_SWAP_BYTES),
+)
+_SETTINGS = [
+    _Setting("BindVertexArray", (), (GL.VERTEX_ARRAY_BINDING,)),
+    _Setting("BindFramebuffer", (GL.DRAW_FRAMEBUFFER,), (GL.DRAW_FRAMEBUFFER_BINDING,)),
+    _Setting("BindFramebuffer", (GL.READ_FRAMEBUFFER,), (GL.READ_FRAMEBUFFER_BINDING,)),
+    _Setting("Viewport", (), (GL.VIEWPORT,)),
+    _Setting("ActiveTexture", (), (GL.ACTIVE_TEXTURE,)),
+    _Setting("ClampColor", (GL.CLAMP_READ_COLOR,), (GL.CLAMP_READ_COLOR,)),
+    *(_Setting("PixelStorei", (name,), (name,)) for name in (GL.PACK_ALIGNMENT, GL.UNPACK_ALIGNMENT)),
+    *(_Setting("PixelStorei", (name,), (name,), [0]) for name in _PIXEL_LAYOUT),
+    _Setting("BindBuffer", (GL.PIXEL_PACK_BUFFER,), (GL.PIXEL_PACK_BUFFER_BINDING,), [0]),
+    _Setting("BindBuffer", (GL.PIXEL_UNPACK_BUFFER,), (GL.PIXEL_UNPACK_BUFFER_BINDING,), [0]),
+    _Setting("ColorMaski", (0,), (GL.COLOR_WRITEMASK,), [1, 1, 1, 1]),
+    _Setting("PolygonMode", (GL.FRONT_AND_BACK,), (GL.POLYGON_MODE,), [GL.FILL]),
+]
+_SETTINGS_FOR_SHAPES = [
+    _Setting("BindBuffer", (GL.ARRAY_BUFFER,), (GL.ARRAY_BUFFER_BINDING,)),
+    _Setting("BindRenderbuffer", (GL.RENDERBUFFER,), (GL.RENDERBUFFER_BINDING,)),
+    _Setting(
+        "BlendFuncSeparate", (), (GL.BLEND_SRC_RGB, GL.BLEND_DST_RGB, GL.BLEND_SRC_ALPHA, GL.BLEND_DST_ALPHA)
+    ),
+    _Setting(
+        "BlendEquationSeparate", (), (GL.BLEND_EQUATION_RGB, GL.BLEND_EQUATION_ALPHA), [GL.FUNC_ADD] * 2
+    ),
+    _Setting("DepthMask", (), (GL.DEPTH_WRITEMASK,)),
+    _Setting("DepthFunc", (), (GL.DEPTH_FUNC,)),
+    _Setting("CullFace", (), (GL.CULL_FACE_MODE,)),
+    _Setting("FrontFace", (), (GL.FRONT_FACE,)),
+    _Setting("PrimitiveRestartIndex", (), (GL.PRIMITIVE_RESTART_INDEX,)),
+]
+_CLIP_CONTROL = _Setting(
+    "ClipControl", (), (GL.CLIP_ORIGIN, GL.CLIP_DEPTH_MODE), [GL.LOWER_LEFT, GL.NEGATIVE_ONE_TO_ONE]
+)
+_LENGTHS = {GL.VIEWPORT: 4, GL.COLOR_WRITEMASK: 4}
 
 
 class HostState:
-    def __init__(self, gl: RawGl, version: tuple[int, int]) -> None:
-        self.gl = gl
-        self._switches = [*_SWITCHES.values(), *[_FIXED_RESTART] * (version >= (4, 3))]
-        if not gl.integer(_PROFILE) & 1:
-            self._switches.append(_ALPHA_TEST)
-        self._upload_unit = gl.integer(_TEXTURE_UNITS) - 1  # where moderngl makes and fills textures
+    """What one kind of work can disturb, or be disturbed by.
 
-    @contextmanager
-    def borrowed(self, units: int) -> Iterator[None]:
-        """Inside, every switch is off, and the first `units` texture units are ours."""
-        gl = self.gl
-        undo: list[tuple[str, tuple[float, ...]]] = []
-        active = gl.integer(Gl.ACTIVE_TEXTURE)
-        for unit in {*range(units), self._upload_unit}:
-            gl.ActiveTexture(Gl.TEXTURE0 + unit)
-            undo.append(("ActiveTexture", (Gl.TEXTURE0 + unit,)))
-            undo += [
-                ("BindTexture", (target, gl.integer(query))) for target, query in _TEXTURE_BINDINGS.items()
-            ]
-            undo.append(("BindSampler", (unit, gl.integer(_SAMPLER_BINDING))))
-            gl.BindSampler(unit, 0)
-        undo.append(("ActiveTexture", (active,)))
-        for switch in self._switches:
-            undo.append(("Enable" if gl.IsEnabled(switch) else "Disable", (switch,)))
-            gl.Disable(switch)
-        for setter, leading, queries, needed in _SETTINGS:
-            undo.append((setter, (*leading, *map(gl.integer, queries))))
-            if needed:
-                getattr(gl, setter)(*leading, *needed)
-        undo += [(setter, tuple(gl.integers(query, 4))) for setter, query in _RECTANGLES.items()]
-        clear = (c_float * 4)()
-        gl.GetFloatv(_CLEAR_COLOR, clear)
-        undo.append(("ClearColor", tuple(clear)))
-        try:
-            yield
-        finally:
-            for setter, args in undo:
-                getattr(gl, setter)(*args)
+    With `shapes`, the work may blend, cull, test depth, and make buffers and cube maps. Otherwise it
+    only covers its targets and moves pixels.
+    """
+
+    def __init__(self, gl: RawGl, version: tuple[int, int], *, shapes: bool) -> None:
+        self._gl, self._shapes = gl, shapes
+        self._scratch_unit = gl.integer(GL.MAX_TEXTURE_IMAGE_UNITS) - 1
+        self._textures = [(GL.TEXTURE_2D, GL.TEXTURE_BINDING_2D)]
+        self._switches = dict.fromkeys(_OFF, 0)
+        if version >= (4, 3):
+            self._switches[GL.PRIMITIVE_RESTART_FIXED_INDEX] = 0
+        if not gl.integer(GL.CONTEXT_PROFILE_MASK) & GL.CONTEXT_CORE_PROFILE_BIT:
+            self._switches |= dict.fromkeys(_OFF_IN_COMPATIBILITY, 0)
+        settings = [*_SETTINGS, *[_CLIP_CONTROL] * (version >= (4, 5))]
+        if shapes:
+            self._textures.append((GL.TEXTURE_CUBE_MAP, GL.TEXTURE_BINDING_CUBE_MAP))
+            self._switches |= _SWITCHES_FOR_SHAPES
+            settings += _SETTINGS_FOR_SHAPES
+
+        self._answers = (c_int * (4 * len(settings)))()
+        self._queries, self._addresses, self._settings = [], [], []
+        end = 0
+        for setter, leading, queries, needed in settings:
+            start = end
+            for query in queries:
+                self._queries.append(query)
+                self._addresses.append(byref(self._answers, 4 * end))
+                end += _LENGTHS.get(query, 1)
+            self._settings.append((partial(getattr(gl, setter), *leading), slice(start, end), needed))
+
+    def borrow(self, units: int) -> Undo:
+        """Make the context as a new one is, with the first `units` texture units ours to change."""
+        gl = self._gl
+        deque(map(gl.GetIntegerv, self._queries, self._addresses), 0)
+        answers = self._answers[:]
+        undo = self._units(units)
+        undo.append((self._use_program, [gl.integer(GL.CURRENT_PROGRAM)]))
+        for setter, place, needed in self._settings:
+            if (theirs := answers[place]) != needed:
+                undo.append((setter, theirs))
+                if needed:
+                    setter(*needed)
+        switches = self._switches
+        for (name, wanted), on in zip(switches.items(), map(gl.IsEnabled, switches), strict=True):
+            if on != wanted or self._shapes:
+                undo.append((gl.switch, (name, on)))
+                gl.switch(name, wanted)
+        if self._shapes:
+            gl.GetDoublev(GL.DEPTH_RANGE, depths := (c_double * 2)())
+            undo.append((gl.DepthRange, [c_double(each) for each in depths]))
+            gl.DepthRange(c_double(0), c_double(1))
+        return undo
+
+    def _units(self, count: int) -> Undo:
+        gl = self._gl
+        undo: Undo = []
+        for unit in {*range(min(count, self._scratch_unit)), self._scratch_unit}:
+            gl.ActiveTexture(GL.TEXTURE0 + unit)
+            undo.append((gl.ActiveTexture, [GL.TEXTURE0 + unit]))
+            undo.append((gl.BindSampler, (unit, gl.integer(GL.SAMPLER_BINDING))))
+            for target, query in self._textures:
+                undo.append((gl.BindTexture, (target, gl.integer(query))))
+        return undo
+
+    def _use_program(self, program: int) -> None:
+        """One that the host deleted while it was in use lasted only until we used another."""
+        self._gl.UseProgram(program if self._gl.IsProgram(program) else 0)
+
+
+def restore(undo: Undo) -> None:
+    for setter, arguments in undo:
+        setter(*arguments)

@@ -1,46 +1,58 @@
 """Moving pixels between memory and textures."""
 
-from collections.abc import Callable
+from collections.abc import Iterator
 from typing import Any
 
 import numpy as np
 
 from shadeloom.backends.gl.device import Device, Sheet, TextureSpec
 from shadeloom.backends.gl.glsl import TABLE_BITS, component_order
-from shadeloom.frames.view import PixelFormat, View
+from shadeloom.frames.view import View
 
-Lend = Callable[[TextureSpec], Sheet]
+Array = np.ndarray[Any, Any]
+
 DTYPES = {"uint8": "f1", "uint16": "nu2", "float16": "f2", "float32": "f4", "float64": "f4"}
+_BAND_BYTES = 2**19  # pixels that GL cannot take as they lie go through a band that stays in the cache
 
 
-def _carrier(format: PixelFormat) -> str:
-    return "float32" if format.dtype == "float64" else format.dtype
-
-
-def upload(device: Device, view: View, lend: Lend) -> Sheet:
+def upload(device: Device, view: View) -> Sheet:
     if view.fixed:
-        return device.kept(view, lambda: _filled(view, lambda spec: Sheet(device.context, spec)))  # type: ignore[no-any-return]
-    return _filled(view, lend)
+        return device.kept(view, lambda: filled(Sheet(device.context, spec_of(view)), view))
+    return filled(device.pool.lend(spec_of(view)), view)
 
 
-def _filled(view: View, lend: Lend) -> Sheet:
-    with np.errstate(over="ignore"):
-        pixels = np.ascontiguousarray(view.as_array(), _carrier(view.format))
+def spec_of(view: View) -> TextureSpec:
+    """A table's size goes up in steps, so that a list that changes each frame reuses its texture."""
+    format, (width, height) = view.format, view.size
+    if format.padded:
+        folded = min(1 << (width - 1).bit_length(), 2**TABLE_BITS)
+        return TextureSpec((folded, -(-width // folded)), 4, "f4")
+    return TextureSpec((width, height), _depth(view), DTYPES[format.dtype])
+
+
+def _depth(view: View) -> int:
+    format = view.format
+    return format.channels if format.step == format.channels else int(view.as_array().shape[2])
+
+
+def filled(sheet: Sheet, view: View, *, turn: bool = False) -> Sheet:
+    pixels = view.as_array()[:: -1 if turn else 1]
     if view.format.padded:
-        pixels = _folded(pixels[0])
-    height, width, components = pixels.shape
-    sheet = lend(TextureSpec((width, height), components, DTYPES[view.format.dtype]))
-    sheet.texture.write(pixels)
+        pixels = _folded(pixels[0], *sheet.spec.size)
+    if _is_as_gl_has_it(pixels):
+        sheet.texture.write(pixels)
+        return sheet
+    with np.errstate(over="ignore"):
+        for rows, band, viewport in _bands(pixels):
+            _copy(band, rows)
+            sheet.texture.write(band, viewport=viewport)
     return sheet
 
 
-def _folded(entries: np.ndarray[Any, Any]) -> np.ndarray[Any, Any]:
-    """A table in rows. Sizes go up in steps, so that a list that changes each frame reuses its texture."""
-    width = min(1 << (len(entries) - 1).bit_length(), 2**TABLE_BITS)
-    rows = -(-len(entries) // width)
-    folded = np.zeros((rows * width, 4), np.float32)
+def _folded(entries: Array, width: int, height: int) -> Array:
+    folded = np.zeros((height * width, 4), np.float32)
     folded[: len(entries)] = entries
-    return folded.reshape(rows, width, 4)
+    return folded.reshape(height, width, 4)
 
 
 def target_spec(view: View) -> TextureSpec:
@@ -49,15 +61,51 @@ def target_spec(view: View) -> TextureSpec:
 
 
 def download(sheet: Sheet, view: View) -> None:
-    format, pixels = view.format, view.as_array()
-    components, dtype = pixels.shape[2], DTYPES[format.dtype]
-    if pixels.flags.c_contiguous and components == format.channels and format.dtype != "float64":
+    pixels, order = view.as_array(), component_order(view.format)
+    components, dtype = pixels.shape[2], sheet.spec.dtype
+    if components == len(order) and _is_as_gl_has_it(pixels):
         sheet.framebuffer.read_into(pixels, components=components, dtype=dtype)
         return
-    drawn = sheet.staging(pixels.shape, _carrier(format))
-    sheet.framebuffer.read_into(drawn, components=components, dtype=dtype)
-    if components == format.channels:
-        pixels[...] = drawn
+    for rows, band, viewport in _bands(pixels):
+        sheet.framebuffer.read_into(band, viewport, components=components, dtype=dtype)
+        if components == len(order):
+            _copy(rows, band)
+        else:
+            _merge(rows, band, order)
+
+
+def _is_as_gl_has_it(pixels: Array) -> bool:
+    return pixels.flags.c_contiguous and pixels.itemsize < 8
+
+
+def _bands(pixels: Array) -> Iterator[tuple[Array, Array, tuple[int, int, int, int]]]:
+    """Some rows, memory for them as GL has them, and their place in the texture."""
+    height, width, components = pixels.shape
+    dtype = np.dtype(np.float32) if pixels.itemsize == 8 else pixels.dtype
+    count = min(max(_BAND_BYTES // (width * components * dtype.itemsize), 1), height)
+    band = np.empty((count, width, components), dtype)
+    for top in range(0, height, count):
+        rows = pixels[top : top + count]
+        yield rows, band[: len(rows)], (0, top, width, len(rows))
+
+
+def _copy(target: Array, source: Array) -> None:
+    """Unless whole rows are alike, NumPy would run its inner loop over the channels of one pixel."""
+    if all(each[0].flags.c_contiguous for each in (target, source)):
+        target[...] = source
     else:
-        for component in component_order(format):  # the rest of each texel is someone else's
-            pixels[..., component] = drawn[..., component]
+        for component in range(target.shape[2]):
+            target[..., component] = source[..., component]
+
+
+def _merge(target: Array, source: Array, components: tuple[int, ...]) -> None:
+    """Only some components: the rest of each texel is someone else's, such as a Surface's unused byte."""
+    if target.dtype == np.uint8 and target.shape[2] == 4 and target[0].flags.c_contiguous:
+        ours = np.frombuffer(bytes(255 * (each in components) for each in range(4)), np.uint32)[0]
+        old, new = target.view(np.uint32), source.view(np.uint32)
+        new ^= old
+        new &= ours
+        old ^= new
+    else:
+        for component in components:
+            target[..., component] = source[..., component]

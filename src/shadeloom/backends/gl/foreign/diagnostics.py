@@ -4,18 +4,19 @@ import re
 from collections.abc import Iterator, Sequence
 from itertools import islice
 
-import moderngl
-
 from shadeloom.backends.gl.device import Device
+from shadeloom.backends.gl.programs import Program
 from shadeloom.errors import BackendError, BadFileError, Error
 from shadeloom.formats.files import quoted
 from shadeloom.formats.glsl import Line
 
 _MOST_SHOWN = 5
-# Mesa writes "0:12(3): error: ...", NVIDIA "0(12) : error C0000: ...", and the rest "ERROR: 0:12: ...".
-_COMPLAINT = (
-    r"^(?:ERROR: \d+:(\d+):|\d+:(\d+)\(\d+\): (?:preprocessor )?error:|\d+\((\d+)\) : error \w*:) *(.*)"
+_PLACES = (
+    r"\d+:(\d+)\(\d+\): (?:preprocessor )?error:",  # Mesa: "0:12(3): error: ..."
+    r"\d+\((\d+)\) : (?:fatal )?error \w*:",  # NVIDIA: "0(12) : error C0000: ..."
+    r"ERROR: \d+:(\d+):",  # AMD, Apple and Intel: "ERROR: 0:12: ..."
 )
+_COMPLAINT = rf"^(?:{'|'.join(_PLACES)}) *(.*)"
 
 
 class Code:
@@ -25,14 +26,15 @@ class Code:
         self.name, self._lines = name, (_renumbered(vertex), _renumbered(fragment))
         self.vertex, self.fragment = ("".join(f"{line.code}\n" for line in each) for each in self._lines)
 
-    def link(self, device: Device) -> moderngl.VertexArray:
+    def link(self, device: Device) -> Program:
         try:
             return device.program(self.vertex, self.fragment)
         except BackendError as error:
             raise self.explain(str(error)) from None
 
     def explain(self, log: str) -> Error:
-        found = list(islice(_complaints(log, self._lines["vertex_shader" not in log]), 100))
+        of_vertices = "vertex_shader" in log or "Vertex info" in log  # moderngl's title, or NVIDIA's linker's
+        found = list(islice(_complaints(log, self._lines[not of_vertices]), 100))
         for line, _ in found:
             if line.refusal:
                 return type(line.refusal)(*line.refusal.args)
@@ -71,7 +73,7 @@ def _complaints(log: str, lines: Sequence[Line]) -> Iterator[tuple[Line, str]]:
             # A missing brace shows only in the lines that we add after the user's last.
             own = [line for line in lines[:number] if line.file and not line.code.startswith("#extension")]
             is_past = own and not any(line.file for line in lines[number - 1 :])
-            unfinished = is_past and "syntax" in found[4]
+            unfinished = is_past and "syntax" in found[4].lower()
             yield (
                 (own or lines[:number])[-1],
                 "the text ends too soon; is a } missing?" if unfinished else found[4],

@@ -2,22 +2,20 @@
 
 import math
 import time as clock
-from collections.abc import Mapping, Sequence
-from ctypes import c_float
+from collections.abc import Iterable, Mapping, Sequence
 from functools import lru_cache
 from typing import NamedTuple
 
-import moderngl
-
 from shadeloom.assets.shader import Stages
-from shadeloom.backends.gl import hosted
+from shadeloom.backends.gl import constants as GL
+from shadeloom.backends.gl import places
 from shadeloom.backends.gl.device import Device
 from shadeloom.backends.gl.foreign.description import GlslPass
 from shadeloom.backends.gl.foreign.diagnostics import Code
 from shadeloom.backends.gl.foreign.fullscreen import fullscreen
+from shadeloom.backends.gl.foreign.legacy import OURS
 from shadeloom.backends.gl.foreign.textures import NOTHING, Binder, Drawn
-from shadeloom.backends.gl.foreign.uniforms import SAMPLER_2D, Active, active_uniforms
-from shadeloom.backends.gl.raw import Gl
+from shadeloom.backends.gl.programs import Program
 from shadeloom.errors import BadFileError, BadValueError
 from shadeloom.formats import dialects
 from shadeloom.formats.files import quoted
@@ -29,7 +27,7 @@ _LAST_DATE = 2**34
 
 
 class Target(NamedTuple):
-    place: hosted.Place
+    place: places.Place
     size: tuple[int, int]
     format: PixelFormat
 
@@ -64,72 +62,74 @@ def draw_glsl(
     images: Sequence[View | Drawn],
     target: Target,
 ) -> None:
-    device, gl, (place, size, out) = binder.device, binder.device.gl, target
+    device, (place, size, out) = binder.device, target
     if how.reload:
         how.shader.refresh()
-    read, drawable = how.shader.built((how, out), lambda stages: _linked(device, how, stages, out))
+    read, program = how.shader.built((how, out), lambda stages: _linked(device, how, stages, out))
     settings = dict(how.own_sampling)
     units: dict[int | None, int] = {}  # by image; samplers that have none share a unit
-    with binder:
-        for name, active in active_uniforms(drawable.program).items():
-            if active.gl_type == SAMPLER_2D:
-                index = read.images.get(name)
-                if index not in units:
-                    units[index] = len(units)
-                    image, channels = (
-                        (NOTHING, (0, 1, 2, 3)) if index is None else (images[index], how.channels[index])
-                    )
-                    binder.bind(
-                        units[index], image, channels, settings.get(name, how.sampling), read.bottom_first
-                    )
-                active.write([units[index]])
-            elif name in read.numbers:
-                active.write(numbers[read.numbers[name]])
-            else:
-                sizes = [
-                    images[read.images[each]].size if each in read.images else (0, 0)
-                    for each in dialects.CHANNELS
-                ]
-                active.write(_automatic(active, name, numbers[0], size, sizes))
-        hosted.bind_framebuffer(device, Gl.FRAMEBUFFER, place)
-        gl.Viewport(0, 0, *size)
-        gl.Disable(Gl.SCISSOR_TEST)
-        if "discard" in read.text.words:
-            gl.ClearBufferfv(Gl.COLOR, 0, (c_float * 4)(0, 0, 0, how.opaque))
-        drawable.render(moderngl.TRIANGLES, vertices=3)
-
-
-def _linked(
-    device: Device, how: GlslPass, stages: Stages, out: PixelFormat
-) -> tuple[_Reading, moderngl.VertexArray]:
-    read = reading(how, stages[0], out)
-    drawable, title = read.code.link(device), quoted(read.text.name)
-    active = active_uniforms(drawable.program)
-    for name, count in how.uniforms:
-        declared = read.text.uniforms.get(name)
-        if name in active and not active[name].fits(count, is_array=not declared or declared.count != 0):
-            size = active[name].uniform.dimension
-            raise BadValueError(
-                f"{title}: the uniform {name!r} takes {size} numbers, not {count}; assign it again"
+    for uniform in program.uniforms.values():
+        name = uniform.name.removeprefix(OURS)
+        if uniform.gl_type == GL.SAMPLER_2D:
+            index = read.images.get(name)
+            if index not in units:
+                units[index] = len(units)
+                image, channels = (
+                    (NOTHING, (0, 1, 2, 3)) if index is None else (images[index], how.channels[index])
+                )
+                binder.bind(
+                    units[index], image, channels, settings.get(name, how.sampling), read.bottom_first
+                )
+            uniform.set([units[index]])
+        elif name in read.numbers:
+            uniform.set(numbers[read.numbers[name]])
+        else:
+            sizes = (
+                images[read.images[each]].size if each in read.images else (0, 0)
+                for each in dialects.CHANNELS
             )
-    for name, each in read.text.uniforms.items():
+            uniform.set(_automatic(name, uniform.dimension, numbers[0], size, sizes))
+    places.draw_on(device, place, size)
+    if "discard" in read.text.words:
+        device.gl.clear(GL.COLOR, 0, 0, 0, how.opaque)
+    binder.draw(program)
+
+
+def _linked(device: Device, how: GlslPass, stages: Stages, out: PixelFormat) -> tuple[_Reading, Program]:
+    read = reading(how, stages[0], out)
+    program = read.code.link(device)
+    _check(how, read.text, program)
+    return read, program
+
+
+@lru_cache(maxsize=256)
+def _check(how: GlslPass, text: ShaderText, program: Program) -> None:
+    """Refuse a shader with a uniform that cannot be filled."""
+    title = quoted(text.name)
+    active = {name.removeprefix(OURS): each for name, each in program.uniforms.items()}
+    for name, count in how.uniforms:
+        if name in active:
+            size, is_single = active[name].dimension, name in text.uniforms and text.uniforms[name].count == 0
+            if count != size if is_single else count % size:
+                raise BadValueError(
+                    f"{title}: the uniform {name!r} takes {size} numbers, not {count}; assign it again"
+                )
+    for name, each in text.uniforms.items():
         if (
             name in active
             and "sampler" in each.type
-            and (active[name].gl_type != SAMPLER_2D or each.count != 0)
+            and (active[name].gl_type != GL.SAMPLER_2D or each.count != 0)
         ):
             raise BadFileError(f"{title}: {name!r} cannot be given an image; make it a single sampler2D")
-    for name in drawable.program:
-        if isinstance(drawable.program[name], moderngl.UniformBlock):
-            raise BadFileError(f"{title}: the uniform block {name!r} cannot be filled; use plain uniforms")
-    return read, drawable
+    for name in program.blocks:
+        raise BadFileError(f"{title}: the uniform block {name!r} cannot be filled; use plain uniforms")
 
 
 def _automatic(
-    active: Active, name: str, time: float, size: tuple[int, int], channels: list[tuple[int, int]]
-) -> Sequence[float] | None:
+    name: str, dimension: int, time: float, size: tuple[int, int], channels: Iterable[tuple[int, int]]
+) -> Sequence[float]:
     """The value of a uniform that has not been set, if it is one that engines supply."""
-    match "iResolution" if name == "target_size" else dialects.automatic(name), active.uniform.dimension:
+    match "iResolution" if name == "target_size" else dialects.automatic(name), dimension:
         case "iResolution", 2 | 3:
             return (*size, 1)
         case "iTime" | "iChannelTime", 1:
@@ -147,4 +147,4 @@ def _automatic(
         case "iDate", 4 if 0 <= time < _LAST_DATE:
             year, month, day, *_ = clock.gmtime(time)
             return year, month - 1, day, time % 86400
-    return None
+    return ()

@@ -8,12 +8,12 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from shadeloom.assets.shader import Stages
-from shadeloom.backends.gl import contexts, window_system
+from shadeloom.backends.gl import constants as GL
+from shadeloom.backends.gl import contexts
 from shadeloom.backends.gl.device import Device
 from shadeloom.backends.gl.foreign.description import MAX_LIGHTS, Defines
 from shadeloom.backends.gl.foreign.diagnostics import Code
-from shadeloom.backends.gl.foreign.legacy import as_core, fragment_output, renamed
-from shadeloom.backends.gl.foreign.uniforms import SAMPLER_2D, SAMPLER_CUBE, active_uniforms
+from shadeloom.backends.gl.foreign.legacy import OURS, as_core, fragment_output, renamed
 from shadeloom.backends.gl.meshes.draws import ATTRIBUTES
 from shadeloom.formats.glsl import ShaderText
 
@@ -60,6 +60,7 @@ _FROM_THE_MESH = {
 }
 _COLOR_VARYINGS = {"gl_FrontColor": "gl_Color", "gl_FrontSecondaryColor": "gl_SecondaryColor"}
 _UNUSED_OUTPUTS = {"gl_BackColor", "gl_BackSecondaryColor", "gl_ClipVertex"}
+_SAMPLERS = {GL.SAMPLER_2D: "sampler2D", GL.SAMPLER_CUBE: "samplerCube"}
 _ALPHA = {
     "opaque": "sl_color.a = 1.0;",
     "mask": "if (sl_color.a < sl_alpha_cutoff) discard;\nsl_color.a = 1.0;",
@@ -88,14 +89,12 @@ def linked(stages: Stages, defines: Defines, alpha_mode: str) -> Linked:
 
     def link(device: Device) -> dict[str, Input]:
         found = {}
-        for name, active in active_uniforms(code.link(device).program).items():
-            kind = {SAMPLER_2D: "sampler2D", SAMPLER_CUBE: "samplerCube"}.get(active.gl_type, "numbers")
-            initial = np.frombuffer(active.initial, active.dtype)
-            found[name] = Input(active.uniform.name, kind, initial)
+        for name, uniform in code.link(device).uniforms.items():
+            kind = _SAMPLERS.get(uniform.gl_type, "numbers")
+            found[name.removeprefix(OURS)] = Input(name, kind, np.frombuffer(uniform.initial, uniform.code))
         return found
 
-    inputs = contexts.run(link, hosted=window_system.current() is not None, units=0)
-    return Linked(code.vertex, code.fragment, inputs)
+    return Linked(code.vertex, code.fragment, contexts.run_anywhere(link))
 
 
 def _code(vertex: ShaderText, fragment: ShaderText, defines: Defines, alpha_mode: str) -> Code:

@@ -24,6 +24,12 @@ _LOOKUPS = {
     "texture2DProj": ("sampler2D", ["vec3", "vec4"], "textureProj"),
 }
 
+# What follows each name in its declaration. A channel that is never written would be anything on a GPU.
+_OLD_OUTPUTS = {
+    "gl_FragColor": " = vec4(0.0)",
+    "gl_FragData": f"[8] = vec4[8]({', '.join(['vec4(0.0)'] * 8)})",
+}
+
 
 def _lookups(text: ShaderText, stage: str) -> Iterable[str]:
     """Functions and not macros, since the user may have a sampler named `texture`."""
@@ -88,12 +94,15 @@ def fragment_output(text: ShaderText) -> tuple[list[str], list[Line], str]:
         r"(?:layout\s*\(([^()]*)\)\s*)?\bout\s+((?:\w+p\s+)?(float|vec[234])\s+(\w+)\s*(\[\s*\w+\s*\])?\s*;)"
     )
     outputs = [found for line in text.lines for found in re.finditer(declaration, line.code)]
-    body = [line._replace(code=re.sub(declaration, r"\2", line.code)) for line in text.lines]
-    old = {"gl_FragColor": "", "gl_FragData": "[8]"}
-    used = [name for name in old if name in text.words]
-    lines = [*renamed(used), *(f"vec4 {name}{old[name]};" for name in used)]
+    body = [line._replace(code=re.sub(declaration, _as_variable, line.code)) for line in text.lines]
+    used = [name for name in _OLD_OUTPUTS if name in text.words]
+    lines = [*renamed(used), *(f"vec4 {name}{_OLD_OUTPUTS[name]};" for name in used)]
     if not outputs:
         return lines, body, "gl_FragData[0]" if used == ["gl_FragData"] else "gl_FragColor" if used else ""
     first = min(outputs, key=lambda found: bool(re.search(r"location\s*=\s*[1-9]", found[1] or "")))
     rest = {"float": ", 0.0, 0.0, 1.0", "vec2": ", 0.0, 1.0", "vec3": ", 1.0", "vec4": ""}[first[3]]
     return lines, body, f"vec4({first[4]}{'[0]' * bool(first[5])}{rest})"
+
+
+def _as_variable(output: re.Match[str]) -> str:
+    return output[2] if output[5] else f"{output[2][:-1]} = {output[3]}(0.0);"

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from typing import Any, NamedTuple, Protocol
 
 from numpy.typing import ArrayLike, NDArray
@@ -81,6 +81,11 @@ class Draw(NamedTuple):
     blended: bool  # the shader gives straight alpha; what is drawn on holds premultiplied colours
     double_sided: bool
     mirrored: bool
+
+    @property
+    def images(self) -> Iterable[Sampled | View]:
+        shading = self.shading
+        return shading.textures.values() if isinstance(shading, TextShading) else shading.images
 
 
 class Canvas(NamedTuple):

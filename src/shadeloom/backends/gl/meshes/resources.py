@@ -8,21 +8,14 @@ from typing import Any
 import moderngl
 import numpy as np
 
-from shadeloom.backends.gl import hosted, transfer
-from shadeloom.backends.gl.device import Device, Sheet, TextureSpec
+from shadeloom.backends.gl import places, transfer
+from shadeloom.backends.gl.device import Device, Sheet, TextureSpec, framebuffer_of
 from shadeloom.backends.gl.glsl import component_order
-from shadeloom.backends.gl.meshes.draws import ATTRIBUTES, Canvas, Geometry, Sampled
-from shadeloom.backends.gl.raw import Gl
+from shadeloom.backends.gl.meshes.draws import ATTRIBUTES, Canvas, Geometry
 from shadeloom.errors import BackendError
 from shadeloom.frames.view import View
 
 _MOST_TARGETS, _MOST_ARRAYS = 4, 32
-_WRAP_S, _WRAP_T, _MIN_FILTER, _MAG_FILTER = 0x2802, 0x2803, 0x2801, 0x2800
-_WRAPS = {"repeat": 0x2901, "clamp": 0x812F, "mirror": 0x8370}
-_FILTERS = {  # without mipmaps, and with them
-    "linear": (moderngl.LINEAR, moderngl.LINEAR_MIPMAP_LINEAR),
-    "nearest": (moderngl.NEAREST, moderngl.NEAREST_MIPMAP_LINEAR),
-}
 
 
 class Buffers:
@@ -56,24 +49,23 @@ class Mipmapped:
 
     def __init__(self) -> None:
         self.texture: Any = None
+        self._sheet: Sheet | None = None  # a cube map has none
         self._spec: tuple[TextureSpec, bool] | None = None
         self._seen: np.ndarray[Any, Any] | None = None
 
     def update(self, device: Device, view: View, *, cube: bool) -> None:
         if view.fixed and self.texture:
             return
-        spec = TextureSpec(view.size, view.format.channels, transfer.DTYPES[view.format.dtype])
+        format = view.format
+        components = 4 if format.on_gpu and format.channels == 3 else format.channels  # it will be drawn on
+        spec = TextureSpec(view.size, components, transfer.DTYPES[format.dtype])
         if self._spec != (spec, cube):
             self.release()
-            side = spec.size[0]
-            self.texture = (
-                device.context.texture_cube((side, side), spec.components, dtype=spec.dtype)
-                if cube
-                else Sheet(device.context, spec).texture
-            )
+            self._sheet = None if cube else Sheet(device.context, spec)
+            self.texture = self._sheet.texture if self._sheet else _cube(device.context, spec)
             self._spec = spec, cube
-        if view.format.on_gpu:
-            self._copy(device, view)
+        if format.on_gpu and self._sheet:  # the host's images have their bottom row first
+            places.redraw(device, places.readable(device, view, None), self._sheet, turn=True)
         elif self._seen is not None and np.array_equal(self._seen, view.as_array()):
             return
         else:
@@ -91,25 +83,17 @@ class Mipmapped:
         else:
             self.texture.write(pixels)
 
-    def _copy(self, device: Device, view: View) -> None:
-        """The host's images have their bottom row first."""
-        width, height = view.size
-        with device.lending() as lend:
-            source = hosted.Place(hosted.readable(device, view, lend, None), None)
-            copy = device.context.framebuffer([self.texture])
-            hosted.bind_framebuffer(device, Gl.READ_FRAMEBUFFER, source)
-            device.gl.BindFramebuffer(Gl.DRAW_FRAMEBUFFER, copy.glo)
-            device.gl.Disable(Gl.SCISSOR_TEST)
-            device.gl.BlitFramebuffer(
-                0, 0, width, height, 0, height, width, 0, Gl.COLOR_BUFFER_BIT, Gl.NEAREST
-            )
-            hosted.let_go(device)
-            copy.release()
-
     def release(self) -> None:
-        if self.texture:
-            self.texture.release()
-        self.texture = self._spec = self._seen = None
+        if held := self._sheet or self.texture:
+            held.release()
+        self.texture = self._sheet = self._spec = self._seen = None
+
+
+def _cube(context: moderngl.Context, spec: TextureSpec) -> moderngl.TextureCube:
+    side, most = spec.size[0], context.info["GL_MAX_CUBE_MAP_TEXTURE_SIZE"]
+    if side > most:
+        raise BackendError(f"this GL driver takes cube maps of up to {most} pixels a side, not {side}")
+    return context.texture_cube((side, side), spec.components, dtype=spec.dtype)
 
 
 class Target:
@@ -127,7 +111,7 @@ class Target:
         if self.samples:
             color = context.renderbuffer(canvas.size, canvas.components, samples=self.samples, dtype=dtype)
             self._owned.append(color)
-        self.framebuffer = context.framebuffer([color], self._owned[1])
+        self.framebuffer = framebuffer_of(context, color, self._owned[1])
 
     def release(self) -> None:
         for each in (self.framebuffer, *self._owned):
@@ -151,22 +135,3 @@ class Targets:
     def release(self) -> None:
         for target in self._targets.values():
             target.release()
-
-
-class Shared:
-    """What one context keeps for all scenes."""
-
-    def __init__(self, device: Device) -> None:
-        self._device = device
-        self._samplers: dict[tuple[Any, ...], int] = {}
-        self.varyings = min(device.gl.integer(each) for each in (0x9122, 0x9125)) // 4 - 2
-
-    def sampler(self, image: Sampled) -> int:
-        key, gl = (image.wrap, image.filter, image.mipmaps), self._device.gl
-        if key not in self._samplers:
-            sampler = self._samplers[key] = gl.ask("GenSamplers", 1)
-            filters = _FILTERS[image.filter]
-            settings = (*(_WRAPS[each] for each in image.wrap), filters[image.mipmaps], filters[0])
-            for name, value in zip((_WRAP_S, _WRAP_T, _MIN_FILTER, _MAG_FILTER), settings, strict=True):
-                gl.SamplerParameteri(sampler, name, value)
-        return self._samplers[key]

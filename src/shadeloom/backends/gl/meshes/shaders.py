@@ -7,9 +7,10 @@ from shadeloom.backends import lowering
 from shadeloom.backends.gl.glsl import GlslWriter
 from shadeloom.backends.gl.meshes.draws import ATTRIBUTES, FACING, INSTANCE, Graph
 from shadeloom.backends.gl.shaders import Shaders
+from shadeloom.compiler.schedule import guarded, schedule
 from shadeloom.errors import TraceError
 from shadeloom.frames.view import PixelFormat
-from shadeloom.ir import Node, Op, Type, make, rewrite, walk
+from shadeloom.ir import Node, Op, Type, Varies, make, pick, rewrite, walk
 from shadeloom.ir.node import operands
 
 _PER_FRAME, _PER_INSTANCE, _PER_POINT = range(3)
@@ -82,6 +83,23 @@ def _steady_values(roots: Sequence[Node], *, with_uniforms: bool) -> list[Node]:
     return [node for node in last if with_uniforms or rates[node] == _PER_INSTANCE]
 
 
+def _needing_neighbours(roots: Sequence[Node], between: Sequence[Node]) -> list[Node]:
+    """Derivatives, and reads that pick their own mipmap, under a branch that pixels may disagree on.
+
+    GLSL leaves them undefined there, so they are computed before it.
+    """
+
+    def is_agreed(condition: Node) -> bool:
+        return not condition.varies & (Varies.COLUMN | Varies.ROW)
+
+    return [
+        pick(node, 0) if node.op is Op.TEXTURE else node
+        for node, guards in guarded(schedule(roots, known=between))
+        if node.op is Op.DERIVATIVE or (node.op is Op.TEXTURE and len(node.args) == 1 + node.attr)
+        if not node.varies & Varies.LOOPS and not all(is_agreed(condition) for condition, _ in guards)
+    ]
+
+
 def _packed(prefix: str, nodes: Sequence[Node]) -> dict[Node, Node]:
     return {node: make(Op.VARYING, attr=(f"{prefix}{i // 4}", i % 4)) for i, node in enumerate(nodes)}
 
@@ -102,12 +120,14 @@ def shaders(graph: Graph, *, varyings: int, relay: bool) -> Shaders:
     if len(steady) > room:  # each fragment works out the rest from the instance's number
         steady = [INSTANCE, *(node for node in steady if node is not INSTANCE)][: max(room, 1)]
     passed = _packed("smooth", between) | _packed("flat", steady)
-    received = rewrite(outputs, passed.get, lambda node: () if node in passed else operands(node))
+    early = _needing_neighbours(outputs, between)
+    received = rewrite([*early, *outputs], passed.get, lambda node: () if node in passed else operands(node))
 
     vertex, fragment = (_StageWriter(graph.formats, for_vertices=each) for each in (True, False))
     fragment.floats, fragment.ints = vertex.floats, vertex.ints
     sent = vertex.compute([x, y, z, w, *(node.args[0] for node in between), *steady])
-    *color, discard = fragment.compute(received[node] for node in outputs)
+    roots = [received[node] for node in (*early, *outputs)]
+    *color, discard = fragment.compute(roots)[len(early) :]
 
     links = []
     for prefix, names in (("smooth", sent[4 : 4 + len(between)]), ("flat", sent[4 + len(between) :])):

@@ -81,13 +81,12 @@ class Driver:
         self.click(item)
 
     def key(self, keys):
-        """Modifiers are held, since ImGui misses a chord whose modifier goes up in the frame of its key."""
+        """As a quick hand does: the modifiers go up in the frame in which the key goes down."""
         *modifiers, key = keys.split("+")
         for modifier in modifiers:
-            self.xdotool("keydown", modifier)
-        self.do("key", key, frames=3)
-        for modifier in modifiers:
-            self.xdotool("keyup", modifier)
+            self.do("keydown", modifier)
+        releases = (word for each in (*modifiers, key) for word in ("keyup", "--delay", 0, each))
+        self.do("keydown", "--delay", 0, key, *releases, frames=3)
 
     def enter(self, text):
         """In place of what the field that has the keyboard holds."""

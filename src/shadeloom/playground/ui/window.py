@@ -37,6 +37,7 @@ class Window:
         self.menus = Menus(session, self.dialogs, self.picture)
         self.menus.screenshot, self._once = screenshot, screenshot is not None
         session.player.playing = not self._once
+        self._modifiers = 0
         self._mono: imgui.ImFont | None = None
         self._clear_frames, self._opened, self._then = 0, False, time.perf_counter()
 
@@ -54,6 +55,7 @@ class Window:
         calls.load_additional_fonts, calls.post_init = self._load_fonts, self._start
         calls.show_menus, calls.show_gui, calls.before_swap = self._menu_bar, self._frame, self._capture
         calls.confirm_exit, calls.before_exit = self._may_close, self.picture.release
+        calls.post_new_frame = self._hold_modifiers
         try:
             hello_imgui.run(params)
         except RuntimeError as error:
@@ -73,6 +75,13 @@ class Window:
     def _start(self) -> None:
         self._opened = True
         imgui.get_io().config_flags &= ~imgui.ConfigFlags_.nav_enable_keyboard.value  # Space is for playing
+
+    def _hold_modifiers(self) -> None:
+        """ImGui would miss a chord whose modifier goes up in the frame in which its key goes down."""
+        io = imgui.get_io()
+        held, self._modifiers = self._modifiers, io.key_mods
+        if not len(io.input_queue_characters):  # a key that typed something came after the release
+            io.key_mods |= held
 
     def _may_close(self) -> bool:
         self.menus.quit()

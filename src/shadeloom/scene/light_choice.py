@@ -7,7 +7,7 @@ import numpy as np
 
 from shadeloom.formats import srgb
 from shadeloom.scene.geometry import Array
-from shadeloom.scene.lights import DIRECTIONAL, POINT, SPOT, TUBE, Light
+from shadeloom.scene.lights import DIRECTIONAL, FALLOFF, POINT, SPOT, TUBE, Light
 
 ENTRIES = 5  # place, colour, linear colour, cone and beam
 _PAIRS = 2**15  # of an object and a light, weighed at once: few enough to stay in the cache
@@ -86,7 +86,7 @@ def _strengths(numbers: Array, power: Array, spheres: Array) -> Array:
 
     # A little of the distance to the centre still counts, to rank the lights inside a large object.
     gaps = np.maximum(distances - radii, distances * np.float32(0.01)) * numbers[:, 3].astype(np.float32)
-    strengths = power.astype(np.float32) / (1 + np.float32(1.25) * gaps) * (gaps < 1)
+    strengths = power.astype(np.float32) / (1 + np.float32(FALLOFF) * gaps) * (gaps < 1)
     if (spots := np.flatnonzero(kinds == SPOT)).size:
         scale = np.linalg.norm(numbers[spots, 8:11], axis=1)
         along, cos = towards(numbers[spots, 8:11] / scale[:, None], spots), -numbers[spots, 11] / scale

@@ -4,6 +4,7 @@ from collections.abc import Sequence
 
 from shadeloom.lang import Vec3, Vec4, dot, max, saturate, smoothstep, sqrt, to_float
 from shadeloom.scene.light_choice import Slots
+from shadeloom.scene.lights import FALLOFF
 from shadeloom.scene.stages import Incoming
 
 
@@ -23,9 +24,9 @@ def incoming(
         if falloff == "fading":
             attenuation = max(1 - sqrt(reach), 0)
         elif may_be_tube:
-            attenuation = 1 / (1 + 1.25 * reach * (1 + reach * to_float(beam.w > 0)))
+            attenuation = 1 / (1 + FALLOFF * reach * (1 + reach * to_float(beam.w > 0)))
         else:
-            attenuation = 1 / (1 + 1.25 * reach)
+            attenuation = 1 / (1 + FALLOFF * reach)
         if index < slots.spots:
             attenuation = attenuation * smoothstep(0, 1, cone.w - dot(cone.xyz, direction))
         found.append(Incoming(direction, attenuation, color.rgb, linear.rgb, directional=False))

@@ -14,7 +14,9 @@ _RADIUS: Any = param(
     default=50.0, slider=(1, 100), limits=(1e-9, None), doc="how far it reaches; it weakens on the way"
 )
 
-# A light is five groups of four numbers:
+FALLOFF = 1.25  # the classic one is 1 / (1 + FALLOFF * distance / radius)
+
+# A light is four groups of four numbers, and one more:
 #   position, or the direction towards a directional light; 1 / radius
 #   colour; intensity
 #   cone: an axis and an offset, which give 0 at its outer edge and 1 at its inner one

@@ -44,11 +44,13 @@ class _Chooser:
 
     def show(self) -> Callable[[], object] | None:
         names, trouble = self._listing()
-        imgui.text_wrapped(_text(trouble or str(self.folder)))
+        imgui.text_wrapped(printable(trouble or str(self.folder)))
         done = False
         imgui.begin_child("files", (0, imgui.get_font_size() * 16), imgui.ChildFlags_.frame_style)
         for name in names:
-            if imgui.selectable(_text(name), name == self.name, imgui.SelectableFlags_.allow_double_click)[0]:
+            if imgui.selectable(
+                printable(name), name == self.name, imgui.SelectableFlags_.allow_double_click
+            )[0]:
                 if name.endswith("/"):
                     self.folder = (self.folder / name).resolve()
                 else:
@@ -57,7 +59,7 @@ class _Chooser:
         if imgui.is_window_appearing():
             imgui.set_keyboard_focus_here()
         imgui.set_next_item_width(-1)
-        changed, text = imgui.input_text_with_hint("##file", "a name or a path", _text(self.name))
+        changed, text = imgui.input_text_with_hint("##file", "a name or a path", printable(self.name))
         self.name = text if changed else self.name
         done |= imgui.is_item_deactivated() and imgui.is_key_pressed(imgui.Key.enter, False)
         done |= imgui.button(self.verb)
@@ -92,7 +94,7 @@ class Dialogs:
         self.current: _Question | _Chooser | None = None
 
     def ask(self, title: str, text: str, answers: Answers) -> None:
-        self.current = _Question(title, _text(text), answers)
+        self.current = _Question(title, printable(text), answers)
 
     def open_file(self, title: str, extensions: tuple[str, ...], then: Callable[[Path], object]) -> None:
         self.current = _Chooser(title, "Open", extensions, then, self._folder)
@@ -136,6 +138,6 @@ def _nothing() -> None:
     pass
 
 
-def _text(name: str) -> str:
+def printable(name: str) -> str:
     """A file's name need not be Unicode."""
     return name.encode(errors="replace").decode()

@@ -12,7 +12,7 @@ from shadeloom.playground.session import ACTION, Session
 from shadeloom.playground.ui.chain_panel import ChainPanel
 from shadeloom.playground.ui.code_panel import LANGUAGES, CodePanel
 from shadeloom.playground.ui.controls import Controls
-from shadeloom.playground.ui.dialogs import Dialogs
+from shadeloom.playground.ui.dialogs import Dialogs, printable
 from shadeloom.playground.ui.menus import Menus
 from shadeloom.playground.ui.picture_panel import PicturePanel
 
@@ -93,7 +93,7 @@ class Window:
         look = document.path.name if document.path else "new look"
         imgui.same_line(imgui.get_font_size() * (_PANEL_EMS + 1))
         title = f"{Path(self.session.name).name}  |  {look}{' (not saved)' * document.unsaved}"
-        imgui.text_disabled(f"{title}        {self.menus.status}".encode(errors="replace").decode())
+        imgui.text_disabled(printable(f"{title}        {self.menus.status}"))
 
     def _frame(self) -> None:
         for part, color in _COLORS.items():  # the theme is applied after every start-up callback
@@ -148,7 +148,7 @@ class Window:
         )
         imgui.push_font(self._mono, 0)
         for message in messages:
-            imgui.text_wrapped(message.encode(errors="replace").decode())
+            imgui.text_wrapped(printable(message))
         imgui.pop_font()
         if ACTION in self.session.problems and imgui.button("Dismiss"):
             del self.session.problems[ACTION]

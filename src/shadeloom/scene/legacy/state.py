@@ -7,10 +7,9 @@ import numpy as np
 
 from shadeloom.backends.gl.foreign.description import MAX_LIGHTS
 from shadeloom.scene.geometry import Array, unit
-from shadeloom.scene.lights import DIRECTIONAL, TUBE, Light, SpotLight
+from shadeloom.scene.lights import DIRECTIONAL, FALLOFF, TUBE, Light, SpotLight
 from shadeloom.scene.material import DrawState
 
-_FALLOFF = 1.25
 _BLACK = (0.0, 0.0, 0.0, 1.0)
 _DARK_LIGHT = {
     **dict.fromkeys(("ambient", "diffuse", "specular"), _BLACK),
@@ -83,8 +82,8 @@ def _light(light: Light, state: DrawState) -> dict[str, Any]:
             **dict.fromkeys(("diffuse", "specular"), (*(color[:3] * color[3]), 1)),
             "position": (*position[:3], kind != DIRECTIONAL),  # shaders compare w with exactly 1
             "halfVector": (*unit(unit(position[:3]) + np.array([0, 0, 1])), 1),
-            "linearAttenuation": _FALLOFF * closeness,
-            "quadraticAttenuation": _FALLOFF * closeness**2 * (kind == TUBE),
+            "linearAttenuation": FALLOFF * closeness,
+            "quadraticAttenuation": FALLOFF * closeness**2 * (kind == TUBE),
         }
     )
     if isinstance(light, SpotLight):

@@ -1,5 +1,6 @@
 """What Mesa forgives or never shows, and other drivers may not."""
 
+import os
 import re
 
 import numpy as np
@@ -75,6 +76,26 @@ def test_mipmaps_and_derivatives_are_not_taken_where_pixels_part_ways():
     before, branch = shaders(graph, varyings=14, relay=False).fragment.split("if (")
     for call in ("texture(", "dFdx("):
         assert call in before and call not in branch
+
+
+def test_nothing_newer_than_opengl_3_3_is_asked_for():
+    program = """
+        import moderngl, shadeloom as sl
+        from shadeloom import fx, scene as sc
+        from support.dialects import written
+        from support.scenes import BALL, FRONT, alone
+        context = moderngl.create_context(standalone=True, backend="egl")
+        assert context.version_code == 330
+        look = fx.Shockwaves(waves=[(9, 9, 0, 50, 9, 4)]) | fx.Glsl(written(), filter="mipmap") | fx.Trails()
+        target = context.texture((32, 32), 4)
+        alone(BALL, sc.Lava()).render(FRONT, out=target, look=look, samples=4, time=0.1)
+        assert len(set(target.read())) > 50 and context.error == "GL_NO_ERROR"
+    """
+    lacking = " ".join(
+        f"-GL_{each}" for each in ("ARB_clip_control", "ARB_ES3_compatibility", "EXT_texture_sRGB_decode")
+    )
+    older = {"GL_VERSION": "3.3", "GLSL_VERSION": "330", "EXTENSION": lacking}
+    run_python(program, os.environ | {f"MESA_{name}_OVERRIDE": value for name, value in older.items()})
 
 
 def test_a_card_that_cannot_be_opened_is_passed_over():

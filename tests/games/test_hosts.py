@@ -216,6 +216,11 @@ def test_a_textures_own_settings_do_not_spoil_reading_it():
         srgb = context.texture((8, 8), 4, pixels[::-1].tobytes(), internal_format=0x8C43)
         for texture in (lacks_mipmaps, srgb):
             assert_looks(look.apply(texture, np.empty_like(pixels), time=0.1), pixels)
+        depths = np.float32(pixels[..., :1] / 255)
+        compared = context.depth_texture((8, 8), depths[::-1].tobytes())
+        for out in (np.empty_like(depths), context.framebuffer([context.renderbuffer((8, 8), dtype="f4")])):
+            found = sl.Chain().apply(sl.Chain().apply(compared, out), np.empty_like(depths))
+            assert np.abs(found - depths).max() < 1e-6
     """)
 
 
@@ -229,6 +234,23 @@ def test_a_material_reads_a_texture_through_its_swizzle():
         texture.swizzle = "BGR1"
         found, expected = (floats(alone(WALL, sc.Unified(diffuse=each))) for each in (texture, pixels))
         assert np.abs(found - expected).max() < 1 / 255
+    """)
+
+
+def test_a_scene_is_the_same_in_every_kind_of_texture():
+    run("""
+        from support.scenes import BALL, FRONT, alone, floats
+        from shadeloom import scene as sc
+        context = moderngl.create_context(standalone=True, backend="egl")
+        world = alone(BALL, sc.Surface(base_color="teal"), sc.PointLight((1, 2, 3)), position=(0, 0.5, 0))
+        expected = floats(world, samples=4)
+        kinds = (4, "f1", 0), (3, "f1", 0), (4, "f2", 0), (4, "f1", 4), (1, "f1", 0)
+        for channels, dtype, samples in kinds:
+            out = context.texture((64, 64), channels, dtype=dtype, samples=samples)
+            assert world.render(FRONT, out=out, samples=4) is out
+            found, wanted = (sl.Chain().apply(each, np.empty((64, 64, channels))) for each in (out, expected))
+            assert np.abs(found - wanted).max() < 1.01 / 255, (channels, dtype, samples)
+        assert context.error == "GL_NO_ERROR"
     """)
 
 

@@ -164,14 +164,13 @@ class Drawing:
         return material.glsl(DrawState(mesh, *matrices, lights, ambient, fog, shot.time, shot.size))
 
 
-def rasterize(
-    draws: Sequence[Draw], canvas: Canvas, background: Sequence[float], *, hosted: bool, keeper: object = None
-) -> Any:
+def rasterize(draws: Sequence[Draw], canvas: Canvas, background: Sequence[float], **options: Any) -> Any:
+    """The GL back end's `render`, which is imported only now."""
     try:
         backends.load("gl")
         from shadeloom.backends.gl.meshes.renderer import render
 
-        return render(draws, canvas, background, hosted=hosted, keeper=keeper)
+        return render(draws, canvas, background, **options)
     except BackendError as error:  # meshes have no other back end to suggest
         error.args = (str(error).replace(", or use backend='cpu'", "").replace("; use backend='cpu'", ""),)
         raise

@@ -13,10 +13,10 @@ import numpy as np
 
 from shadeloom.backends.gl.glsl import component_order
 from shadeloom.backends.gl.meshes.draws import Sampled
+from shadeloom.backends.gl.meshes.snapshot import Snapshot
 from shadeloom.frames.view import View
 from shadeloom.ir import Node, Op, make, pick, rewrite, walk
 from shadeloom.params.sources import Fixed
-from shadeloom.scene.geometry import Array
 
 Channels = tuple[tuple[int, int], ...]  # for each channel of a pack: an image, and one of its channels
 Packs = dict[int, Channels]  # by the image that each takes the place of; empty where nothing is read now
@@ -74,15 +74,14 @@ class Pack:
 
     def __init__(self, owners: list[object]) -> None:
         self._owners = owners  # held, since its key has their ids
-        self._seen: dict[int, Array] = {}
+        self._seen: dict[int, Snapshot] = defaultdict(Snapshot)
         self._pixels: Fixed | None = None
 
     def update(self, channels: Sequence[tuple[Sampled, int]]) -> Sampled:
-        for key, view in {
-            id(image.owner): image.view for image, _ in channels if not image.view.fixed
-        }.items():
-            if key not in self._seen or not np.array_equal(self._seen[key], view.as_array()):
-                self._seen[key], self._pixels = view.as_array().copy(), None
+        live = {id(image.owner): image.view for image, _ in channels if not image.view.fixed}
+        for key, view in live.items():
+            if self._seen[key].renew(view):
+                self._pixels = None
         first = channels[0][0]
         if self._pixels is None:
             pixels = np.zeros((*first.view.size[::-1], 4), np.uint8)

@@ -38,8 +38,10 @@ _MAPS = {
     "environment": ("FLAG_ENV_MAP", "sEnvmap"),
 }
 _SUPPLIED = {"n_lights", "alpha_spec", "envMatrix", *(sampler for _, sampler in _MAPS.values())}
+_FLAT, _CUBE = (Fixed(np.zeros((faces, 1, 4), np.uint8)) for faces in (1, 6))
 _BLANKS = {
-    kind: Fixed(np.zeros((faces, 1, 4), np.uint8)) for kind, faces in (("sampler2D", 1), ("samplerCube", 6))
+    "sampler2D": Sampled(_FLAT, _FLAT.view(0)),
+    "samplerCube": Sampled(_CUBE, _CUBE.view(0), cube=True),
 }
 
 _Map = Annotated[object, AssetTextureKind()]
@@ -96,24 +98,22 @@ class ShaderMaterial(GlslMaterial, Shaded):
         }
         parameters = {sampler: name for name, (_, sampler) in _MAPS.items()}
         parameters |= {glsl: name for name, glsl in self._glsl_names().items()}
+        automatic: dict[str | None, Any] = {"iTime": state.time, "iResolution": (*state.size, 1)}
         uniforms: dict[str, Any] = {}
         textures = {}
         for name, each in program.inputs.items():
             held = self._held.get(parameters.get(name, ""))
             if each.kind in _BLANKS:
-                blank = Sampled(
-                    _BLANKS[each.kind], _BLANKS[each.kind].view(0), cube=each.kind == "samplerCube"
-                )
+                is_given = held and held.sources
                 textures[each.name] = (
-                    self._sampled(parameters[name], state.time) if held and held.sources else blank
+                    self._sampled(parameters[name], state.time) if is_given else _BLANKS[each.kind]
                 )
             elif held and held.numbers:
                 uniforms[each.name] = self._at(parameters[name], state.time)
+            elif name in values:
+                uniforms[each.name] = values[name]
             else:
-                supplied = {"iTime": state.time, "iResolution": (*state.size, 1)}.get(
-                    dialects.automatic(name) or ""
-                )
-                uniforms[each.name] = values.get(name, each.initial) if supplied is None else supplied
+                uniforms[each.name] = automatic.get(dialects.automatic(name), ())
         return TextShading(program.vertex, program.fragment, uniforms, textures)
 
     def _program(self, state: DrawState) -> Linked:

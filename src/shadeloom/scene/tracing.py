@@ -7,7 +7,7 @@ from dataclasses import replace
 from typing import Any, Literal, NamedTuple, cast
 
 from shadeloom import lang
-from shadeloom.backends.gl.meshes.draws import FACING, INSTANCE, Graph, attribute, interpolated
+from shadeloom.backends.gl.meshes.draws import BRIGHTEST, FACING, INSTANCE, Graph, attribute, interpolated
 from shadeloom.compiler.host import HostFunction, host_function
 from shadeloom.errors import TraceError
 from shadeloom.frames.view import PixelFormat
@@ -203,9 +203,8 @@ def trace(material: Material, setting: Setting, variant: Variant, numbers: int) 
         raise
     discard = (color.a < inputs.material.alpha_cutoff).nodes[0] if masked else const(False)
     if variant.output == "color":
-        # Half floats end at 65504, and an infinity would spread through a blur.
         alpha = lang.saturate(color.a) if variant.alpha_mode == "blend" else 1
-        color = vec4(lang.clamp(color.rgb, 0.0, 65000.0), alpha)
+        color = vec4(lang.clamp(color.rgb, 0.0, BRIGHTEST), alpha)
     else:
         color = vec4(inputs.record[4].w if variant.output == "id" else fragment.depth)
     position = [dot(row, vec4(vertex.position, 1)).nodes[0] for row in inputs.to_clip]

@@ -153,31 +153,35 @@ class Scene(Setting):
         """
         _check(camera, look, time, samples)
         target = None if out is None else view_of(out, "out", writable=True)
-        format, size = (
-            target.format if target else None,
-            checked_size(size, target, look is None and not isinstance(out, Screen)),
-        )
-        del target  # it locks a Surface
+        size = checked_size(size, target, look is None and not isinstance(out, Screen))
+        deep = target is not None and target.format.dtype != "uint8"
+        if target and not target.format.on_gpu:
+            target = None  # it locks a Surface
         contents = self._contents
         contents.shot = Shot.of(camera, size, float(time))
         draws = Drawing(self, contents.objects, contents.lights, contents.shot).draws()
-        contents.hosted = bool(format and format.on_gpu) or any(map(_reads_gpu, draws))
+        contents.hosted = target is not None or any(map(_reads_gpu, draws))
 
         *rgb, alpha = self._held["background"].at(time)
-        deep = format is not None and format.dtype != "uint8"
         exact = look is None and alpha == 1 and not any(draw.blended for draw in draws)
         canvas = Canvas(size, 4, "float32" if deep else "uint8" if exact else "float16", int(samples))
-        frame = rasterize(draws, canvas, (*(each * alpha for each in rgb), alpha), hosted=contents.hosted)
+        if exact and out is None:
+            target = view_of(out := _new_picture(size), "out")
+        onto = target if exact and target and target.size == size else None
+        background = (*(each * alpha for each in rgb), alpha)
+        frame = rasterize(draws, canvas, background, hosted=contents.hosted, onto=onto)
+        if frame is None:
+            return out
         if alpha != 1:
             frame = _STRAIGHTEN.apply(frame, frame)
-        if out is not None:
-            return (look or _COPY).apply(frame, out, time=time)
-        if look is not None and not contents.hosted:  # a look may change the size
+        if out is None and look is not None and not contents.hosted:  # a look may change the size
             frame, look = look.apply(frame, time=time), None
             size = frame.shape[1::-1]
-        if exact and not contents.hosted:
-            return np.ascontiguousarray(frame)
-        return (look or _COPY).apply(frame, np.empty((size[1], size[0], 4), np.uint8), time=time)
+        return (look or _COPY).apply(frame, _new_picture(size) if out is None else out, time=time)
+
+
+def _new_picture(size: tuple[int, int]) -> Array:
+    return np.empty((size[1], size[0], 4), np.uint8)
 
 
 def _reads_gpu(draw: Draw) -> bool:

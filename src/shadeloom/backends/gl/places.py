@@ -65,7 +65,7 @@ def readable(device: Device, view: View, drawn: View | None) -> int:
     if is_sampled:
         redraw(device, place.name, sheet, turn=False)
     else:
-        blit(device, place, sheet)
+        blit(device, place, place_of(sheet), view.size)
     return sheet.texture.glo
 
 
@@ -76,12 +76,11 @@ def _is_srgb(device: Device, texture: int) -> bool:
     return format in GL.SRGB_FORMATS
 
 
-def blit(device: Device, source: Place, sheet: Sheet) -> None:
-    """It resolves samples too."""
-    copy, whole = place_of(sheet), (0, 0, *sheet.spec.size)  # first, since making one binds another
+def blit(device: Device, source: Place, target: Place, size: tuple[int, int]) -> None:
+    """It resolves samples too. At most one of the two may be a host's image."""
     _bind(device, GL.READ_FRAMEBUFFER, source)
-    _bind(device, GL.DRAW_FRAMEBUFFER, copy)
-    device.gl.BlitFramebuffer(*whole, *whole, GL.COLOR_BUFFER_BIT, GL.NEAREST)
+    _bind(device, GL.DRAW_FRAMEBUFFER, target)
+    device.gl.BlitFramebuffer(0, 0, *size, 0, 0, *size, GL.COLOR_BUFFER_BIT, GL.NEAREST)
 
 
 def redraw(device: Device, texture: int, sheet: Sheet, *, turn: bool) -> None:

@@ -15,18 +15,18 @@ class Uniform:
         self.name, self.dimension = uniform.name, uniform.dimension
         self.gl_type: int = described["gl_type"]
         self.is_matrix: bool = described["matrix"]
-        self.code: str = described["fmt"][-1]  # of its numbers, as `array` and NumPy name them
-        self.initial = self._current = uniform.read()
+        self._code: str = described["fmt"][-1]  # of its numbers, as `array` and NumPy name them
+        self._initial = self._current = uniform.read()
         self._write = uniform.write
 
     def set(self, values: Sequence[float]) -> None:
         """What is not given of an array gets its initial value, and the driver may have dropped its end."""
         try:
-            data = array(self.code, values).tobytes()
+            data = array(self._code, values).tobytes()
         except (TypeError, OverflowError):  # floats for an integer
             with np.errstate(all="ignore"):
-                data = np.array(values, np.float64).astype(self.code).tobytes()
-        data = data[: len(self.initial)] + self.initial[len(data) :]
+                data = np.array(values, np.float64).astype(self._code).tobytes()
+        data = data[: len(self._initial)] + self._initial[len(data) :]
         if data != self._current:
             self._write(data)
             self._current = data

@@ -1,16 +1,14 @@
 """One pass as a vertex shader and a fragment shader."""
 
 from collections.abc import Iterable, Sequence
-from typing import TYPE_CHECKING, NamedTuple
+from typing import NamedTuple
 
 from shadeloom.backends import lowering
 from shadeloom.backends.gl.glsl import TABLE_BITS, GlslWriter, component_order
+from shadeloom.backends.gl.programs import Program
 from shadeloom.compiler.plan import Kernel
 from shadeloom.frames.view import PixelFormat
 from shadeloom.ir import Node, const
-
-if TYPE_CHECKING:
-    from shadeloom.backends.gl.programs import Program
 
 _MOST_VARYINGS = 29
 
@@ -37,7 +35,7 @@ class Shaders(NamedTuple):
     floats: tuple[int, ...] = ()  # which of the kernel's uniforms fill each array
     ints: tuple[int, ...] = ()
 
-    def feed(self, program: "Program", uniforms: Sequence[float], sizes: Iterable[tuple[int, int]]) -> None:
+    def feed(self, program: Program, uniforms: Sequence[float], sizes: Iterable[tuple[int, int]]) -> None:
         """Set the arrays that `GlslWriter` declares. `sizes` are those of the images."""
         program.set("floats", [uniforms[index] for index in self.floats])
         program.set("ints", [uniforms[index] for index in self.ints])

@@ -60,8 +60,8 @@ def target_spec(view: View) -> TextureSpec:
     return TextureSpec(view.size, 4, DTYPES[view.format.dtype])
 
 
-def download(sheet: Sheet, view: View) -> None:
-    pixels, order = view.as_array(), component_order(view.format)
+def download(sheet: Sheet, view: View, *, turn: bool = False) -> None:
+    pixels, order = view.as_array()[:: -1 if turn else 1], component_order(view.format)
     components, dtype = pixels.shape[2], sheet.spec.dtype
     if components == len(order) and _is_as_gl_has_it(pixels):
         sheet.framebuffer.read_into(pixels, components=components, dtype=dtype)

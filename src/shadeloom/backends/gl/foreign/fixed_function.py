@@ -3,9 +3,7 @@
 import re
 from collections.abc import Iterator
 from functools import lru_cache
-from typing import Any, NamedTuple
-
-import numpy as np
+from typing import NamedTuple
 
 from shadeloom.assets.shader import Stages
 from shadeloom.backends.gl import constants as GL
@@ -14,7 +12,7 @@ from shadeloom.backends.gl.device import Device
 from shadeloom.backends.gl.foreign.description import MAX_LIGHTS, Defines
 from shadeloom.backends.gl.foreign.diagnostics import Code
 from shadeloom.backends.gl.foreign.legacy import OURS, as_core, fragment_output, renamed
-from shadeloom.backends.gl.meshes.draws import ATTRIBUTES
+from shadeloom.backends.gl.meshes.draws import ATTRIBUTES, BRIGHTEST
 from shadeloom.formats.glsl import ShaderText
 
 _COLORS = "vec4 ambient, diffuse, specular;"
@@ -73,7 +71,6 @@ class Input(NamedTuple):
 
     name: str  # in the linked program
     kind: str  # "numbers", "sampler2D" or "samplerCube"
-    initial: Any
 
 
 class Linked(NamedTuple):
@@ -91,7 +88,7 @@ def linked(stages: Stages, defines: Defines, alpha_mode: str) -> Linked:
         found = {}
         for name, uniform in code.link(device).uniforms.items():
             kind = _SAMPLERS.get(uniform.gl_type, "numbers")
-            found[name.removeprefix(OURS)] = Input(name, kind, np.frombuffer(uniform.initial, uniform.code))
+            found[name.removeprefix(OURS)] = Input(name, kind)
         return found
 
     return Linked(code.vertex, code.fragment, contexts.run_anywhere(link))
@@ -133,8 +130,7 @@ def _code(vertex: ShaderText, fragment: ShaderText, defines: Defines, alpha_mode
         *(f"#define {_COLOR_VARYINGS[name]} {name}" for name in colors),
         "uniform float sl_alpha_cutoff;",
         "out vec4 sl_color;",
-        # Half floats end at 65504, and an infinity would spread through a blur.
-        f"void sl_store(vec4 value) {{\nsl_color = clamp(value, 0.0, 65000.0);\n{_ALPHA[alpha_mode]}\n}}",
+        f"void sl_store(vec4 value) {{\nsl_color = clamp(value, 0.0, {BRIGHTEST});\n{_ALPHA[alpha_mode]}\n}}",
     ]
     after = ["void main() {", "sl_main();", f"sl_store({color or 'vec4(0.0)'});", "}"]
     return Code(fragment.name, first, as_core(fragment, "fragment", defines, before, after, body))

@@ -12,6 +12,7 @@ from shadeloom.ir import Node, Op, make
 
 # The inputs of a vertex shader, and the length of each. In GLSL each name starts with `a_`.
 ATTRIBUTES = {"position": 3, "normal": 3, "uv": 2, "uv2": 2, "tangent": 4, "color": 4, "welded_normal": 3}
+BRIGHTEST = 65000.0  # half floats end at 65504, and an infinity would spread through a blur
 
 INSTANCE = make(Op.VARYING, attr="instance")  # counts from 0 in each draw
 FACING = make(Op.VARYING, attr="facing")  # 1 on the front of a triangle and -1 on its back
@@ -65,7 +66,10 @@ class GraphShading(NamedTuple):
 
 
 class TextShading(NamedTuple):
-    """Shaders as GLSL 330. Matrices are as NumPy writes them, by rows. Unused names are ignored."""
+    """Shaders as GLSL 330. Matrices are as NumPy writes them, by rows.
+
+    Unused names are ignored, and an empty value stands for the shader's initial one.
+    """
 
     vertex: str
     fragment: str

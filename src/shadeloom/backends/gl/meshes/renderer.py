@@ -10,7 +10,7 @@ import numpy as np
 
 from shadeloom.backends.gl import constants as GL
 from shadeloom.backends.gl import contexts, places, transfer
-from shadeloom.backends.gl.device import Device, SamplerSpec
+from shadeloom.backends.gl.device import Device, SamplerSpec, Sheet
 from shadeloom.backends.gl.meshes.draws import Canvas, Draw, Graph, Sampled, TextShading, view_of
 from shadeloom.backends.gl.meshes.resources import Buffers, Mipmapped, Target, Targets
 from shadeloom.backends.gl.meshes.shaders import shaders
@@ -25,13 +25,25 @@ _MOST_UNITS = 16  # all that GL 3.3 promises
 
 
 def render(
-    draws: Sequence[Draw], canvas: Canvas, background: Sequence[float], *, hosted: bool, keeper: object = None
+    draws: Sequence[Draw],
+    canvas: Canvas,
+    background: Sequence[float],
+    *,
+    hosted: bool,
+    keeper: object = None,
+    onto: View | None = None,
 ) -> Any:
-    """The picture: a new array, or if `hosted`, a texture that the next render for its `keeper` reuses."""
+    """The picture: a new array, or if `hosted`, a texture that the next render for its `keeper` reuses.
+
+    It is None if the picture went straight `onto` a frame of its size: one on the GPU, or an array that is
+    just as the canvas is.
+    """
 
     def work(device: Device) -> Any:
         target = device.kept(Targets if keeper is None else keeper, Targets).get(device.context, canvas)
         _Frame(device).draw(draws, target, background)
+        if onto and _delivered(device, target.sheet, onto):
+            return None
         if hosted:
             return target.sheet.texture
         pixels = np.empty((canvas.size[1], canvas.size[0], canvas.components), canvas.dtype)
@@ -41,6 +53,16 @@ def render(
         return pixels[::-1]
 
     return contexts.run(work, hosted=hosted, units=_MOST_UNITS, shapes=True)
+
+
+def _delivered(device: Device, sheet: Sheet, onto: View) -> bool:
+    if not onto.format.on_gpu:
+        transfer.download(sheet, onto, turn=True)
+        return True
+    # A window may have samples, which a blit cannot be trusted to fill.
+    if is_plain := onto.format.channels > 2 and onto.owner != places.WINDOW and not onto.owner.samples:
+        places.blit(device, places.place_of(sheet), onto.owner, onto.size)
+    return is_plain
 
 
 def link(device: Device, graph: Graph) -> tuple[Shaders, Program]:
@@ -60,7 +82,8 @@ class _Frame:
         for draw in draws:  # first, since uploading may bind other framebuffers
             for image in draw.images:
                 self._upload(image)
-        places.draw_on(self.device, place, target.sheet.spec.size)
+        size = target.sheet.spec.size
+        places.draw_on(self.device, place, size)
         gl.DepthMask(1)
         gl.clear(GL.COLOR, *background)
         gl.clear(GL.DEPTH, 1)
@@ -74,7 +97,7 @@ class _Frame:
             for switch in (GL.DEPTH_TEST, GL.CULL_FACE, GL.BLEND):
                 gl.switch(switch, False)
         if target.samples:
-            places.blit(self.device, place, target.sheet)
+            places.blit(self.device, place, places.place_of(target.sheet), size)
 
     def _upload(self, image: Sampled | View) -> None:
         if _key(image) in self.textures:

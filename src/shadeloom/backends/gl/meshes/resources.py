@@ -12,6 +12,7 @@ from shadeloom.backends.gl import places, transfer
 from shadeloom.backends.gl.device import Device, Sheet, TextureSpec, framebuffer_of
 from shadeloom.backends.gl.glsl import component_order
 from shadeloom.backends.gl.meshes.draws import ATTRIBUTES, Canvas, Geometry
+from shadeloom.backends.gl.meshes.snapshot import Snapshot
 from shadeloom.errors import BackendError
 from shadeloom.frames.view import View
 
@@ -45,13 +46,13 @@ class Buffers:
 
 
 class Mipmapped:
-    """One image on the GPU. Making mipmaps costs far more than seeing that the pixels are the same."""
+    """One image on the GPU."""
 
     def __init__(self) -> None:
         self.texture: Any = None
         self._sheet: Sheet | None = None  # a cube map has none
         self._spec: tuple[TextureSpec, bool] | None = None
-        self._seen: np.ndarray[Any, Any] | None = None
+        self._seen = Snapshot()
 
     def update(self, device: Device, view: View, *, cube: bool) -> None:
         if view.fixed and self.texture:
@@ -66,15 +67,14 @@ class Mipmapped:
             self._spec = spec, cube
         if format.on_gpu and self._sheet:  # the host's images have their bottom row first
             places.redraw(device, places.readable(device, view, None), self._sheet, turn=True)
-        elif self._seen is not None and np.array_equal(self._seen, view.as_array()):
-            return
-        else:
+        elif view.fixed or self._seen.renew(view):
             self._upload(view, cube=cube)
+        else:
+            return
         self.texture.build_mipmaps()
 
     def _upload(self, view: View, *, cube: bool) -> None:
         pixels, order = view.as_array(), component_order(view.format)
-        self._seen = None if view.fixed else pixels.copy()
         pixels = pixels if order == tuple(range(pixels.shape[2])) else pixels[..., order]
         pixels = np.ascontiguousarray(pixels, np.float32 if pixels.dtype == np.float64 else None)
         if cube:
@@ -86,7 +86,8 @@ class Mipmapped:
     def release(self) -> None:
         if held := self._sheet or self.texture:
             held.release()
-        self.texture = self._sheet = self._spec = self._seen = None
+        self.texture = self._sheet = self._spec = None
+        self._seen = Snapshot()
 
 
 def _cube(context: moderngl.Context, spec: TextureSpec) -> moderngl.TextureCube:

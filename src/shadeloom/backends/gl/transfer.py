@@ -1,6 +1,7 @@
 """Moving pixels between memory and textures."""
 
 from collections.abc import Iterator
+from itertools import product
 from typing import Any
 
 import numpy as np
@@ -13,6 +14,7 @@ Array = np.ndarray[Any, Any]
 
 DTYPES = {"uint8": "f1", "uint16": "nu2", "float16": "f2", "float32": "f4", "float64": "f4"}
 _BAND_BYTES = 2**19  # pixels that GL cannot take as they lie go through a band that stays in the cache
+_TRANSPOSED_COLUMNS = 256  # copied at once, since each has a line of the cache to itself
 
 
 def upload(device: Device, view: View) -> Sheet:
@@ -93,9 +95,12 @@ def _copy(target: Array, source: Array) -> None:
     """Unless whole rows are alike, NumPy would run its inner loop over the channels of one pixel."""
     if all(each[0].flags.c_contiguous for each in (target, source)):
         target[...] = source
-    else:
-        for component in range(target.shape[2]):
-            target[..., component] = source[..., component]
+        return
+    _, width, components = target.shape
+    is_transposed = any(abs(each.strides[1]) > abs(each.strides[0]) for each in (target, source))
+    step = _TRANSPOSED_COLUMNS if is_transposed else width
+    for left, component in product(range(0, width, step), range(components)):
+        target[:, left : left + step, component] = source[:, left : left + step, component]
 
 
 def _merge(target: Array, source: Array, components: tuple[int, ...]) -> None:

@@ -72,7 +72,7 @@ class Image:
         uv, pixel = _position(uv, "uv"), current_pixel()
         sampling.check_choices(filter, edge)
         if not (pixel.on_grid and uv.nodes == pixel.uv.nodes):
-            return self.at(uv * self.size, filter=filter, edge=edge)
+            return self.at(sampling.in_pixels(uv, self.size), filter=filter, edge=edge)
         return fork(
             self.dimensions == f.ivec2(pixel.size),
             lambda: self._texels(make(Op.HERE, self.node), 1)[0] * (1 / self.white),

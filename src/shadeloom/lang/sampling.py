@@ -40,6 +40,20 @@ def from_own_center(position: Float, axis: int) -> Float | None:
     return None
 
 
+def in_pixels(uv: Vec2, size: Vec2) -> Vec2:
+    """`uv * size`. A flip or a quarter turn is multiplied out on the host, and so lands on texels exactly."""
+    column, row = f.vec2(GRID)
+
+    def multiplied_out(position: Float, axis: int) -> Float:
+        across, rest = split_multiple(position.nodes[0], column.nodes[0])
+        down, rest = split_multiple(rest, row.nodes[0])
+        if not rest.uniform or from_own_center(position, axis) is not None:
+            return position
+        return f.to_float(column * Float(across) + (row * Float(down) + Float(rest)))
+
+    return f.vec2(*map(multiplied_out, uv * size, (0, 1)))
+
+
 def _locate(position: Float, axis: int, filter: Filter) -> tuple[Int, Float]:
     """The texel at or before a position, and the share of the next one."""
     offset = from_own_center(position, axis)

@@ -70,7 +70,7 @@ def _shift(move: Move, pixel: Pixel) -> Vec2:
         uv = move(pixel)
     if not isinstance(uv, Vec2):
         raise TraceError(f"a warp gives the uv to read from, as a Vec2, not {describe(uv)}")
-    target = uv * pixel.size
+    target = sampling.in_pixels(uv, pixel.size)
     shifts = (sampling.from_own_center(target[axis], axis) for axis in (0, 1))
     return f.vec2(
         *(target[axis] - CENTER[axis] if near is None else near for axis, near in enumerate(shifts))

@@ -10,7 +10,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-_BITS = {"i1": 1, "i8": 8, "i16": 16, "i32": 32, "i64": 64, "float": 32, "double": 64, "ptr": 64}
+_BITS = {"i1": 1, "i8": 8, "i16": 16, "i32": 32, "i64": 64, "half": 16, "float": 32, "double": 64, "ptr": 64}
 _SUFFIXES = {"float": "f32", "double": "f64", "ptr": "p0"}
 
 

@@ -1,6 +1,6 @@
 """Loading a few bytes from a different place for each lane."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 
 from shadeloom.backends.cpu import texels
 from shadeloom.backends.cpu.builder import Builder, Value, constant, sequence
@@ -44,40 +44,48 @@ class Gather:
         # The gather instruction is short, which suits a rare path; plain loads overlap far better.
         self.loaded = -(-size // 16) * 16 if stages or size > 8 else 4 if size <= 4 else 8
         b, format = image.b, image.format
+        # Each is some bases, and the offsets that they share.
         if format.padded or (self.loaded <= image.texel_bytes and not format.clipped):
-            self.places = [(b.offset(image.base, plane), offsets) for plane in image.planes]
+            self.places = [([b.offset(image.base, plane) for plane in image.planes], offsets)]
         else:
-            self.places = [self._within_buffer(b.add(offsets, plane)) for plane in image.planes]
+            safe = (self._within_buffer(b.add(offsets, plane)) for plane in image.planes)
+            self.places = [([base], own) for base, own in safe]
 
     def load(self) -> list[list[Value]]:
-        return [self._words(*place)[: -(-self.size // 4)] for place in self.places]
+        load = self._by_instruction if self.loaded <= 8 else self._by_lane
+        return [words[: -(-self.size // 4)] for place in self.places for words in load(*place)]
 
-    def _words(self, base: Value, offsets: Value) -> list[Value]:
-        b, lanes, loaded = self.image.b, self.image.lanes, self.loaded
-        if loaded <= 8:
-            element, addresses = f"i{8 * loaded}", b.offset(base, offsets)
-            everything, nothing = constant("i1", 1, lanes), constant(element, 0, lanes)
+    def _by_instruction(self, bases: list[Value], offsets: Value) -> Iterator[list[Value]]:
+        b, lanes, element = self.image.b, self.image.lanes, f"i{8 * self.loaded}"
+        everything, nothing = constant("i1", 1, lanes), constant(element, 0, lanes)
+        for addresses in (b.offset(base, offsets) for base in bases):
             name = f"llvm.masked.gather.{nothing.suffix}.{addresses.suffix}"
             found = b.call(name, element, lanes, addresses, constant("i32", 1), everything, nothing)
-            return texels.words_from_run(b, found, loaded, lanes)
+            yield texels.words_from_run(b, found, self.loaded, lanes)
+
+    def _by_lane(self, bases: list[Value], offsets: Value) -> list[list[Value]]:
+        b, lanes = self.image.b, self.image.lanes
         if self.stages:
-            base, spilled = self.stages.get(base), self.stages.address_of(offsets)
+            bases, spilled = list(map(self.stages.get, bases)), self.stages.address_of(offsets)
         else:
             spilled = b.scratch(offsets.size)
             b.store(offsets, spilled)
-        # Reloading an offset is cheaper than extracting it; volatile keeps LLVM from doing that.
         if self.stages and not self.image.is_table:  # the processor's own prefetcher cannot follow a warp
-            first = b.offset(base, b.load(offsets.element, 1, spilled))
-            b.prefetch(b.offset(first, b.mul(self.image.pitch, _ROWS_AHEAD)))
-        places = (b.offset(spilled, lane * offsets.size // lanes) for lane in range(lanes))
-        addresses_by_lane = [
-            b.offset(base, b.load(offsets.element, 1, each, volatile=True)) for each in places
-        ]
-        quads = (
-            [b.load("i32", 4, b.offset(each, at)) for each in addresses_by_lane]
-            for at in range(0, loaded, 16)
-        )
-        return [word for each in quads for word in _transposed(b, each)]
+            ahead = b.add(b.load(offsets.element, 1, spilled), b.mul(self.image.pitch, _ROWS_AHEAD))
+            for base in bases:
+                b.prefetch(b.offset(base, ahead))
+        parts = [(base, at) for base in bases for at in range(0, self.loaded, 16)]
+        rows: list[list[Value]] = []
+        for row in range(4):  # a few lanes at a time, or their offsets spill
+            # Reloading an offset is cheaper than extracting it; volatile keeps LLVM from doing that.
+            places = (b.offset(spilled, lane * offsets.size // lanes) for lane in range(row, lanes, 4))
+            own = [b.load(offsets.element, 1, each, volatile=True) for each in places]
+            quads = (
+                [b.load("i32", 4, b.offset(b.offset(base, each), at)) for each in own] for base, at in parts
+            )
+            rows.append(list(map(b.join, quads)))
+        words = [word for part in zip(*rows, strict=True) for word in _transposed(b, part)]
+        return [words[at : at + self.loaded // 4] for at in range(0, len(words), self.loaded // 4)]
 
     def _within_buffer(self, offsets: Value) -> tuple[Value, Value]:
         """A base and offsets at which a whole load is safe, even for the buffer's last texel."""
@@ -98,15 +106,14 @@ class Gather:
         return b.get(base), b.get(safe)
 
 
-def _transposed(b: Builder, quads: list[Value]) -> list[Value]:
-    """From four words for each lane to four vectors, in shuffles that stay inside 128 bits."""
-    lanes = len(quads)
+def _transposed(b: Builder, rows: Sequence[Value]) -> list[Value]:
+    """Row i has four words each of lanes i, i + 4... This gives a vector for each word."""
+    lanes = rows[0].lanes
 
     def unpack(pair: Sequence[Value], picks: tuple[int, ...]) -> Value:
         return b.shuffle(
             pair, [group + p % 4 + p // 4 * lanes for group in range(0, lanes, 4) for p in picks]
         )
 
-    rows = [b.join(quads[row::4]) for row in range(4)]
     low, high = ([unpack(rows[i : i + 2], picks) for i in (0, 2)] for picks in ((0, 4, 1, 5), (2, 6, 3, 7)))
     return [unpack(pair, picks) for pair in (low, high) for picks in ((0, 1, 4, 5), (2, 3, 6, 7))]

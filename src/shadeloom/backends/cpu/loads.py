@@ -76,7 +76,8 @@ class Reader(Memory):
 
     def _decoded(self, planes: list[list[Value]]) -> list[Value]:
         channels = [
-            texels.decode(self.b, planes[plane], self.format.dtype, byte) for plane, byte in self.places
+            texels.decode(self.b, planes[plane], self.format.dtype, byte, self.target)
+            for plane, byte in self.places
         ]
         return (channels * 4)[:4]
 
@@ -87,7 +88,9 @@ class Reader(Memory):
             at = b.offset(self.address(x, y, plane), byte)
             parts = [b.load(f"i{8 * min(item, 4)}", 1, b.offset(at, start)) for start in range(0, item, 4)]
             channels.append(
-                texels.decode(b, [b.cast("zext", part, "i32") for part in parts], self.format.dtype, 0)
+                texels.decode(
+                    b, [b.cast("zext", part, "i32") for part in parts], self.format.dtype, 0, self.target
+                )
             )
         return (channels * 4)[:4]
 

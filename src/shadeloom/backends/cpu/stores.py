@@ -16,7 +16,12 @@ class Writer(Memory):
         for (plane, byte), value in zip(self.places, channels, strict=True):
             if value is not None:
                 texels.encode(
-                    b, planes.setdefault(plane, {}), self.format.dtype, byte, b.spread(value, self.lanes)
+                    b,
+                    planes.setdefault(plane, {}),
+                    self.format.dtype,
+                    byte,
+                    b.spread(value, self.lanes),
+                    self.target,
                 )
         blank = constant("i32", 0, self.lanes)
         runs: Runs = {}

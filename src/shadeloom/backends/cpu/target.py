@@ -29,6 +29,10 @@ class Target:
     def can_floor(self) -> bool:
         return not self.triple.startswith("x86") or self.has("sse4.1")
 
+    @property
+    def converts_halves(self) -> bool:
+        return self.triple.startswith(("aarch64", "arm64")) or self.has("f16c")
+
     def machine(self) -> Any:
         # A machine serves one compile: reusing it aborts the process.
         target = llvm.Target.from_triple(self.triple)

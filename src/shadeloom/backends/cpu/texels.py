@@ -6,6 +6,7 @@ In between they are *words*: for each 32 bits of a texel, a vector with that wor
 import math
 
 from shadeloom.backends.cpu.builder import Builder, Value, constant
+from shadeloom.backends.cpu.target import Target
 
 _ROUNDER = 2.0**23  # adding it leaves a float's nearest integer in its low bits
 
@@ -71,7 +72,7 @@ def words_at(b: Builder, words: list[Value], start: int, size: int) -> list[Valu
     return found
 
 
-def decode(b: Builder, words: list[Value], dtype: str, byte: int) -> Value:
+def decode(b: Builder, words: list[Value], dtype: str, byte: int, target: Target) -> Value:
     """The element at this byte of a texel. An integer keeps its scale."""
     word = words[byte // 4]
     if dtype == "float32":
@@ -81,10 +82,10 @@ def decode(b: Builder, words: list[Value], dtype: str, byte: int) -> Value:
         double = b.cast("bitcast", b.binary("or", low, b.binary("shl", high, 32)), "double")
         return b.cast("fptrunc", double, "float")
     bits = b.binary("and", b.binary("lshr", word, 8 * (byte % 4)), 0xFF if dtype == "uint8" else 0xFFFF)
-    return _from_half(b, bits) if dtype == "float16" else b.cast("sitofp", bits, "float")
+    return _from_half(b, bits, target) if dtype == "float16" else b.cast("sitofp", bits, "float")
 
 
-def encode(b: Builder, words: dict[int, Value], dtype: str, byte: int, value: Value) -> None:
+def encode(b: Builder, words: dict[int, Value], dtype: str, byte: int, value: Value, target: Target) -> None:
     """Put an element at this byte of a texel. For an integer it is already scaled and clamped."""
     index = byte // 4
     if dtype == "float64":
@@ -96,7 +97,7 @@ def encode(b: Builder, words: dict[int, Value], dtype: str, byte: int, value: Va
     if dtype == "float32":
         bits = b.cast("bitcast", value, "i32")
     elif dtype == "float16":
-        bits = _to_half(b, value)
+        bits = _to_half(b, value, target)
     else:
         bits = b.cast("bitcast", b.binary("fadd contract", value, _ROUNDER), "i32")
         if byte % 4 == 0:  # any shift pushes the exponent out
@@ -106,10 +107,12 @@ def encode(b: Builder, words: dict[int, Value], dtype: str, byte: int, value: Va
     words[index] = b.binary("or", words[index], bits) if index in words else bits
 
 
-# Halves are converted with integers: without F16C, LLVM calls a function that does not exist.
+# Without F16C, halves are converted with integers: LLVM would call a function that does not exist.
 
 
-def _from_half(b: Builder, bits: Value) -> Value:
+def _from_half(b: Builder, bits: Value, target: Target) -> Value:
+    if target.converts_halves:
+        return b.cast("fpext", b.cast("bitcast", b.cast("trunc", bits, "i16"), "half"), "float")
     size = b.binary("and", bits, 0x7FFF)
     rebias = b.select(b.binary("icmp sge", size, 0x7C00), constant("i32", 224 << 23), 112 << 23)
     normal = b.add(b.binary("shl", size, 13), rebias)
@@ -120,7 +123,9 @@ def _from_half(b: Builder, bits: Value) -> Value:
     )
 
 
-def _to_half(b: Builder, value: Value) -> Value:
+def _to_half(b: Builder, value: Value, target: Target) -> Value:
+    if target.converts_halves:
+        return b.cast("zext", b.cast("bitcast", b.cast("fptrunc", value, "half"), "i16"), "i32")
     bits = b.cast("bitcast", value, "i32")
     size = b.binary("and", bits, 0x7FFFFFFF)
     to_even = b.binary("and", b.binary("lshr", size, 13), 1)

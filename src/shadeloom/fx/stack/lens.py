@@ -116,10 +116,13 @@ class ZoomBlur(Effect):
         # Zooms multiply, so n passes give 4 ** n copies: at least one for every other pixel of a streak.
         longest = strength * length(abs(center - source.size / 2) + source.size / 2)
         passes = clamp(ceil(log2(max(longest / 2, 1)) / 2), _FEWEST_PASSES, _MOST_PASSES)
-        step = log2(1 - strength) / (exp2(2 * passes) - 1)
+        copies = exp2(2 * passes)
+        finest = where(copies >= longest, 2.0, 1.0)  # copies to spare overlap, which smooths their seams
+        step = log2(1 - strength) / (copies - 4 + 3 * finest)
         rounds = [source]
-        for done in range(_MOST_PASSES):
-            rounds.append(_zoomed(rounds[-1], center, step * 4**done, is_first=not done))
+        for done in range(1, _MOST_PASSES + 1):  # widest first, so that the later ones stay near their row
+            stride = max(exp2(2 * (passes - done)), finest)
+            rounds.append(_zoomed(rounds[-1], center, step * stride, is_first=done == 1))
 
         def streaked(done: int = _FEWEST_PASSES) -> Vec4:
             if done == _MOST_PASSES:
@@ -140,8 +143,8 @@ def _zoomed(source: Image, center: Vec2, stops: Float, *, is_first: bool) -> Ima
     """The premultiplied mean of four copies, each read `stops` doublings further out than the last."""
 
     def shade(pixel: Pixel) -> Vec4:
-        zooms = (source.at(pixel.xy + (pixel.xy - center) * (exp2(stops * tap) - 1)) for tap in (1, 2, 3))
-        first, *others = (premultiplied(source, each) if is_first else each for each in (source.here, *zooms))
+        zooms = (source.at(pixel.xy + (pixel.xy - center) * (exp2(stops * tap) - 1)) for tap in range(4))
+        first, *others = (premultiplied(source, each) if is_first else each for each in zooms)
         return sum(others, first) / 4
 
     return image(shade, source.size, data=True)

@@ -145,8 +145,8 @@ def chain(context, frame, out, map, mask, gradient, lut, *, fused, exact):
     between = [context.framebuffer([context.texture(size, 4, dtype="f2" if exact else "f1")]) for _ in "ab"]
     result = context.framebuffer([context.texture(size, 4)])
 
-    def run():
-        for texture, pixels in live.values():
+    def run(transfers=True):
+        for texture, pixels in live.values() if transfers else ():
             texture.write(pixels)
         for unit, texture in enumerate(textures.values()):
             texture.use(unit)
@@ -155,6 +155,7 @@ def chain(context, frame, out, map, mask, gradient, lut, *, fused, exact):
             target.use()
             each.render(moderngl.TRIANGLES, 3)
             target.color_attachments[0].use(0)
-        result.read_into(out, components=out.shape[2])
+        if transfers:
+            result.read_into(out, components=out.shape[2])
 
     return run

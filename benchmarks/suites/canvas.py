@@ -1,16 +1,13 @@
-"""The palette canvas, and quantising to a palette."""
+"""The palette canvas."""
 
 import itertools
 from functools import partial
 
 import moderngl
 import numpy as np
-from PIL import Image
 
-import shadeloom as sl
 from benchmarks import inputs
 from benchmarks.timing import at_most, measure, versus
-from shadeloom import fx
 from shadeloom.demos import sketches
 
 VERTEX = """#version 330 core
@@ -26,23 +23,23 @@ void main() { total = vec4(amount); }
 """
 
 
-def rhombi(count=20_000):
+def rhombi(size, count):
     """Corners on sixteenths of a pixel, which GL holds exactly."""
     rng = np.random.default_rng(0)
-    centers, radii = rng.uniform(0, inputs.FULL_HD, (count, 1, 2)), rng.uniform(10, 120, (count, 1, 1))
+    centers, radii = rng.uniform(0, size, (count, 1, 2)), rng.uniform(10, 120, (count, 1, 1))
     return np.rint((centers + radii * [(0, -1), (1, 0), (0, 1), (-1, 0)]) * 16) / 16, rng.integers(
         0, 6, count
     )
 
 
-def additive_draw(context, points, indices):
+def additive_draw(context, size, points, indices):
     """One draw of vertices already uploaded, into one float channel, read back but not yet wrapped."""
-    corners = (points / inputs.FULL_HD * 2 - 1)[:, [0, 1, 2, 0, 2, 3]]
+    corners = (points / size * 2 - 1)[:, [0, 1, 2, 0, 2, 3]]
     vertices = np.dstack([corners, np.broadcast_to(indices[:, None], corners.shape[:2])]).astype(np.float32)
     program = context.program(vertex_shader=VERTEX, fragment_shader=FRAGMENT)
     triangles = context.vertex_array(program, context.buffer(vertices), "position", "index")
-    target = context.framebuffer(context.texture(inputs.FULL_HD, 1, dtype="f4"))
-    totals = np.empty(inputs.FULL_HD[::-1], np.float32)
+    target = context.framebuffer(context.texture(size, 1, dtype="f4"))
+    totals = np.empty(size[::-1], np.float32)
 
     def draw():
         target.use()
@@ -57,7 +54,7 @@ def additive_draw(context, points, indices):
 
 
 def many_shapes():
-    points, indices = rhombi()
+    points, indices = rhombi(inputs.FULL_HD, 20_000)
     canvas = sketches.new_canvas(inputs.FULL_HD)
 
     def draw(result):
@@ -66,7 +63,10 @@ def many_shapes():
         return result()
 
     context = moderngl.create_context(standalone=True, backend="egl")
-    peer, ours = additive_draw(context, points, indices), partial(draw, lambda: canvas.indices)
+    peer, ours = (
+        additive_draw(context, inputs.FULL_HD, points, indices),
+        partial(draw, lambda: canvas.indices),
+    )
     assert (peer() % 6 == ours()).mean() > 0.999, "the peer draws another picture"
     versus("20,000 rhombi, to indices", ours, {"additive GL draw": peer}, 10)
     print(f"20,000 rhombi, to colours: {measure({'': partial(draw, canvas.render)})['']:.2f} ms", flush=True)
@@ -79,23 +79,6 @@ def city():
     at_most(f"city, one call a shape ({1000 / times['city']:.0f} frames a second)", times["city"], 8.33, "ms")
 
 
-def quantize():
-    photo = inputs.photo()
-    picture, out = Image.fromarray(photo), np.empty_like(photo)
-    indexed = picture.quantize(32)
-    palette = sl.Palette(np.array(indexed.getpalette(), np.uint8).reshape(-1, 3)[:32])
-
-    def with_pillow(dither):
-        return lambda: picture.quantize(palette=indexed, dither=dither).convert("RGB")
-
-    plain = partial(fx.Quantize(palette).apply, photo, out)
-    versus("Quantize, 32 colours", plain, {"Pillow, no dither": with_pillow(Image.Dither.NONE)}, 2)
-    dithered = partial(fx.Quantize(palette, dither="blue").apply, photo, out)
-    diffused = with_pillow(Image.Dither.FLOYDSTEINBERG)
-    versus("Quantize, 32 colours, blue noise", dithered, {"Pillow, Floyd-Steinberg": diffused}, 2)
-
-
 def main():
     many_shapes()
     city()
-    quantize()

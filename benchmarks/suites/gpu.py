@@ -1,13 +1,11 @@
 """The seven-effect chain at 4K, from texture to texture. It is meant for a real graphics card."""
 
 from functools import partial
-from unittest import mock
 
-import moderngl
 import numpy as np
 
 from benchmarks import glsl_chain, inputs
-from benchmarks.suites.core import SEVEN, seven_inputs
+from benchmarks.inputs import SEVEN, seven_inputs
 from benchmarks.timing import measure, report
 from shadeloom import fx
 
@@ -17,19 +15,6 @@ GOAL = 3
 
 def texture_of(context, pixels):
     return context.texture(pixels.shape[1::-1], pixels.shape[2], pixels[::-1].tobytes())
-
-
-def without_transfers(run):
-    """The peer has uploaded its images once, and from here on only draws."""
-
-    def nothing(*args, **options):
-        pass
-
-    with (
-        mock.patch.object(moderngl.Texture, "write", nothing),
-        mock.patch.object(moderngl.Framebuffer, "read_into", nothing),
-    ):
-        run()
 
 
 def main():
@@ -51,7 +36,7 @@ def main():
         pictures[name] = np.empty_like(frame)
         peer = glsl_chain.chain(context, frame, pictures[name], **data, fused=False, exact=exact)
         peer()
-        runs[name] = partial(without_transfers, partial(finished, peer))
+        runs[name] = partial(finished, partial(peer, transfers=False))
     draw()
     ours = np.frombuffer(target.read(), np.uint8).reshape(frame.shape)[::-1].astype(np.int16)
     assert (np.abs(ours - pictures["exact"]) <= 2).mean() > 0.999, "the peer draws another picture"

@@ -2,13 +2,11 @@
 
 from concurrent.futures import ThreadPoolExecutor
 from functools import partial
-from unittest import mock
 
 import numpy as np
 import pygame
 from PIL import Image
 
-from benchmarks import inputs
 from benchmarks.glsl_chain import headless_context
 from benchmarks.suites.canvas import additive_draw, rhombi
 from benchmarks.suites.scene import spheres
@@ -48,9 +46,8 @@ def cases(size):
             for subject, world, peers in scenes(size, thread):
                 yield from into_each_target(subject, "gl", partial(world.render, CAMERA, time=1.0), peers)
         canvas, summed = sketches.new_canvas(size), "PaletteCanvas, rhombi"
-        with mock.patch.object(inputs, "FULL_HD", size):  # which the canvas suite draws at
-            points, indices = rhombi(size[0] * size[1] // 400)
-            peer = additive_draw(context, points, indices)
+        points, indices = rhombi(size, size[0] * size[1] // 400)
+        peer = additive_draw(context, size, points, indices)
 
         def redraw(result, **options):
             canvas.clear()

@@ -46,7 +46,7 @@ def map_frames(
     frames = frames[..., None] if frames.ndim == 3 else frames
     frames = frames.rechunk({1: -1, 2: -1, 3: -1})  # an effect may read any pixel of its frame
     blank = np.empty(frames.shape[1:], frames.dtype)
-    shape = bind(look, blank, None, float(moments[0]), backend, [])[3].shape
+    shape = bind(look, blank, None, float(moments[0]), backend, [])[-2].shape
     timed = arrays.from_array(moments.reshape(-1, 1, 1, 1), (frames.chunks[0], 1, 1, 1))
     drawer = _Drawer(copy.deepcopy(look), shape, backend)
     meta = np.empty((0, 0, 0, 0), frames.dtype)

@@ -9,10 +9,11 @@ from shadeloom.errors import BadTypeError, BadValueError
 from shadeloom.frames import surfaces
 from shadeloom.frames.gpu import Screen
 from shadeloom.frames.view import View
+from shadeloom.lang.pixel import FIRST_PARAMETER
 from shadeloom.params.frames import kind_of, view_of
 from shadeloom.params.parameterized import Edits
 from shadeloom.runtime import feedback
-from shadeloom.runtime.binding import Binding
+from shadeloom.runtime.binding import binding_of
 from shadeloom.runtime.program import Program, compiling
 
 MAX_PIXELS = 2**30
@@ -26,7 +27,7 @@ def apply(look: Any, frame: Any, out: Any = None, *, time: float = 0.0, backend:
     """
     views: list[View] = []
     try:
-        program, uniforms, layout, out, target = bind(look, frame, out, time, backend, views, "draw")
+        program, _, uniforms, layout, out, target = bind(look, frame, out, time, backend, views, "draw")
         if layout:
             runner = program.runners.get(target.format) or program.runner(target.format)
             runner.run(uniforms, layout, views[:-1], target)
@@ -43,7 +44,7 @@ def prepare(look: Any, frame: Any, out: Any, backend: str) -> None:
     """Do all that a first `apply` does, except draw."""
     for _ in range(1 + look.has_state):  # the second time, feedback has its size
         views: list[View] = []
-        program, uniforms, layout, _, target = bind(look, frame, out, 0.0, backend, views, "rehearse")
+        program, _, uniforms, layout, _, target = bind(look, frame, out, 0.0, backend, views, "rehearse")
         program.runner(target.format).warm_up(uniforms, layout, views[:-1], target)
 
 
@@ -57,15 +58,13 @@ def bind(
     purpose: Literal["draw", "rehearse", "plan"] = "plan",
     stretch: bool = False,
     again: bool = False,
-) -> tuple[Program, tuple[float, ...], tuple[int, ...], Any, View]:
+) -> tuple[Program, list[float], tuple[float, ...], tuple[int, ...], Any, View]:
     """All but the last drawing of a frame. It fills `views` with the inputs and then the target.
 
-    The layout is empty if nothing is left to draw.
+    It returns the program, its numbers, uniforms and layout, `out`, and the target. The layout is empty
+    if nothing is left to draw.
     """
-    binding = look.__dict__.get("_binding")
-    if binding is None or binding.edits != Edits.count:
-        with compiling:
-            binding = look.__dict__["_binding"] = Binding(look)
+    binding = binding_of(look)
     if type(time) is not float:
         if not isinstance(time, number_types.Real):
             raise BadTypeError(f"time is a number of seconds, not {type(time).__name__}")
@@ -81,10 +80,7 @@ def bind(
     target = source if in_place else None if out is None else view_of(out, "out", writable=True)
     views.append(target or source)
 
-    numbers: list[float] = [time, *views[-1].size]
-    for store, name in binding.numeric:
-        held = store[name]
-        numbers += held.numbers if held.numbers_at is None else held.numbers_at(time)
+    numbers = [time, *views[-1].size, *binding.numbers(time)]
     key = (backend, stretch, views[-1].format.on_gpu, *formats)
     program = binding.programs.get(key) if type(backend) is str else None
     if program is None or binding.edits != Edits.count:
@@ -93,7 +89,9 @@ def bind(
                 views.clear()
                 return bind(look, frame, out, time, backend, views, purpose, stretch, again=True)
             if program is None:
-                program = Program(look, len(numbers) - 3, formats, backend, views[-1].format.on_gpu, stretch)
+                program = Program(
+                    look, len(numbers) - FIRST_PARAMETER, formats, backend, views[-1].format.on_gpu, stretch
+                )
                 program = binding.programs.setdefault(key, program)
     for extra in program.extra_sources:
         views.insert(-1, extra.view(time))
@@ -122,10 +120,9 @@ def bind(
         )
     if program.feedbacks and purpose != "plan":
         feedback.draw(program, feedbacks, views, numbers, rehearse=purpose == "rehearse")
-    elif program.is_idle and purpose == "rehearse" and not in_place:
-        program.copy.runner(target.format).warm_up(*program.copy.evaluate(numbers), views[:-1], target)
-    elif program.is_idle and purpose == "draw" and program.is_idle(numbers)[0][0]:
+    elif program.is_idle and purpose != "plan" and (purpose == "rehearse" or program.is_idle(numbers)[0][0]):
         if not in_place:
-            program.copy.runner(target.format).run(*program.copy.evaluate(numbers), views[:-1], target)
-        layout = ()
-    return program, uniforms, layout, out, target
+            program.copy.draw(numbers, views[:-1], target, rehearse=purpose == "rehearse")
+        if purpose == "draw":
+            layout = ()
+    return program, numbers, uniforms, layout, out, target

@@ -26,7 +26,11 @@ class Binding:
         self.programs = _programs_for(self._add(look))
 
     def numbers(self, time: float) -> list[float]:
-        return [number for store, name in self.numeric for number in store[name].at(time)]
+        numbers: list[float] = []
+        for store, name in self.numeric:
+            held = store[name]
+            numbers += held.numbers if held.numbers_at is None else held.numbers_at(time)
+        return numbers
 
     def _add(self, effect: Parameterized) -> tuple[Any, ...]:
         if not vars(effect).get("enabled", True):
@@ -40,6 +44,14 @@ class Binding:
                 self.sourced.append((effect._held, name))
             structure += map(self._add, held.effects)
         return tuple(structure)
+
+
+def binding_of(look: Parameterized) -> Binding:
+    binding: Binding | None = look.__dict__.get("_binding")
+    if binding is None or binding.edits != Edits.count:
+        with Edits.lock:
+            binding = look.__dict__["_binding"] = Binding(look)
+    return binding
 
 
 @lru_cache(maxsize=256)

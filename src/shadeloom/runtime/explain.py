@@ -16,7 +16,7 @@ _FREE = (Op.CONST, Op.PARAM, Op.INPUT, Op.PICK, Op.X, Op.Y)
 def explain(look: Any, frame: Any, backend: str, code: bool) -> str:
     views: list[View] = []
     frame = np.empty((1080, 1920, 4), np.uint8) if frame is None else frame
-    program, uniforms, layout, _, target = bind(look, frame, None, 0.0, backend, views)
+    program, _, uniforms, layout, _, target = bind(look, frame, None, 0.0, backend, views)
     plan = program.plan
 
     def name(image: int) -> str:

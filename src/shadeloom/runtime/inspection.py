@@ -22,7 +22,7 @@ from shadeloom.params.records import RecordsKind
 from shadeloom.params.sources import Named, Source
 from shadeloom.runtime import tracing
 from shadeloom.runtime.apply import bind
-from shadeloom.runtime.binding import Binding
+from shadeloom.runtime.binding import binding_of
 from shadeloom.runtime.program import Drawing, Program, compiling
 
 
@@ -37,13 +37,11 @@ class Stage(NamedTuple):
 def stages(look: Any, frame: object, *, time: float = 0.0, backend: str = "auto") -> list[Stage]:
     """The maps and layers that the look reads, and then the passes that run before its last."""
     views: list[View] = []
-    program = bind(look, frame, None, time, backend, views)[0]
-    binding, inputs = Binding(look), views[:-1]
-    own = binding.numbers(time)
-    numbers = [time, *inputs[0].size, *own, *(side for view in (*inputs, inputs[0]) for side in view.size)]
+    program, numbers, *_ = bind(look, frame, None, time, backend, views)
+    inputs = views[:-1]
     if program not in _graphs:
         with compiling:
-            _graphs[program] = _Graph(look, binding, program, len(own))
+            _graphs[program] = _Graph(look, program)
     graph = _graphs[program]
     layout = graph.evaluate(numbers)[1]
 
@@ -51,10 +49,8 @@ def stages(look: Any, frame: object, *, time: float = 0.0, backend: str = "auto"
         with compiling:
             if image not in graph.drawings:
                 graph.drawings[image] = Drawing(program.backend, image, program.formats)
-        drawing, pixels = graph.drawings[image], np.empty((size[1], size[0], 4), np.float32)
-        target = arrays.writable_view(pixels)
-        uniforms, passes = drawing.evaluate(numbers)
-        drawing.runner(target.format).run(uniforms, passes, inputs, target)
+        pixels = np.empty((size[1], size[0], 4), np.float32)
+        graph.drawings[image].draw(numbers, inputs, arrays.writable_view(pixels))
         return pixels
 
     found: list[Stage] = []
@@ -101,7 +97,9 @@ class _Noting(tracing.LiveFeed):
 
 
 class _Graph:
-    def __init__(self, look: Any, binding: Binding, program: Program, numbers: int) -> None:
+    def __init__(self, look: Any, program: Program) -> None:
+        binding = binding_of(look)
+        numbers = len(binding.numbers(0.0))
         owners = {id(effect._held): type(effect).__name__ for effect in look._nested()}
         roles = ["frame"]
         roles += [

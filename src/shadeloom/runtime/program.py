@@ -9,7 +9,7 @@ from typing import Any
 
 from shadeloom import backends
 from shadeloom.compiler.host import host_function
-from shadeloom.frames.view import PixelFormat, pixel_format
+from shadeloom.frames.view import PixelFormat, View, pixel_format
 from shadeloom.ir import Node, Op, const, make, walk
 from shadeloom.ir.certainty import certainly_same
 from shadeloom.params.parameterized import Edits
@@ -39,6 +39,10 @@ class Drawing:
             if out not in self.runners:
                 self.runners[out] = self.backend.runner(self.plan, self.formats, out)
             return self.runners[out]
+
+    def draw(self, numbers: list[float], inputs: list[View], out: View, *, rehearse: bool = False) -> None:
+        runner, (uniforms, layout) = self.runner(out.format), self.evaluate(numbers)
+        (runner.warm_up if rehearse else runner.run)(uniforms, layout, inputs, out)
 
 
 class Program(Drawing):

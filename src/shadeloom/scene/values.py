@@ -7,8 +7,8 @@ from typing import Any, NamedTuple, TypeVar
 
 from shadeloom.backends.gl.meshes.draws import Sampled
 from shadeloom.frames.view import View
-from shadeloom.params.parameterized import Edits, Parameterized
-from shadeloom.runtime.binding import Binding
+from shadeloom.params.parameterized import Parameterized
+from shadeloom.runtime.binding import binding_of
 from shadeloom.scene.material import GlslMaterial, Material
 from shadeloom.scene.textures import sampled
 
@@ -22,9 +22,7 @@ class Values(NamedTuple):
 
 
 def values(thing: Parameterized, time: float) -> Values:
-    binding = vars(thing).get("_binding")
-    if binding is None or binding.edits != Edits.count:
-        binding = vars(thing)["_binding"] = Binding(thing)
+    binding = binding_of(thing)
     numbers = binding.numbers(time)
     every = (sampled(source, time) for store, name in binding.sourced for source in store[name].sources)
     return Values(

@@ -9,7 +9,7 @@ from typing import Any
 
 import llvmlite.binding as llvm
 
-from shadeloom.errors import BadValueError, suggest
+from shadeloom.errors import BackendError, BadValueError, suggest
 
 
 @dataclass(frozen=True)
@@ -19,7 +19,7 @@ class Target:
     features: str = ""
 
     def has(self, feature: str) -> bool:
-        return f"+{feature}" in self.features.split(",")
+        return f"+{feature}," in f"{self.features},"
 
     @property
     def lanes(self) -> int:
@@ -45,6 +45,12 @@ _X86_LEVELS = {"x86-64": "", "x86-64-v2": "+sse4.1", "x86-64-v3": "+sse4.1,+avx2
 @cache
 def host() -> Target:
     """This processor or, with SHADELOOM_CPU set, an older level of x86-64."""
+    try:
+        llvm.check_jit_execution()
+    except OSError as error:
+        raise BackendError(
+            f'this system does not let the cpu back end run its code ({error.strerror}); use backend="gl"'
+        ) from None
     llvm.initialize_native_target()
     llvm.initialize_native_asmprinter()
     triple = llvm.get_process_triple()

@@ -8,7 +8,8 @@ import pytest
 import shadeloom as sl
 from shadeloom import fx
 
-from support import reference, smooth, steps_apart
+from support import noise, reference, smooth, steps_apart
+from support.catalogue import ON_CPU, example
 
 MAKERS = [
     lambda r: fx.Displace(
@@ -52,3 +53,13 @@ def test_a_long_chain_of_passes_reuses_its_buffers(backend):
     )
     np.testing.assert_array_equal(look.apply(frame, backend=backend), np.roll(frame, -12, 1))
     assert "12 passes, 2 buffers" in look.explain(frame, backend=backend)
+
+
+@pytest.mark.parametrize("cls", ON_CPU)
+def test_integer_frames_take_shortcuts_that_change_nothing(cls):
+    """Their kernels drop clamps, sum as integers and move the scaling by 255."""
+    frame = noise(21, 70, 4, seed=3)
+    frame[:, :40, 3] = 255
+    exact = example(cls).apply(np.float32(frame / 255), time=0.5)
+    apart = steps_apart(example(cls).apply(frame, time=0.5), exact)
+    assert (apart <= 0.51).mean() > 0.999  # a threshold may fall the other way

@@ -6,6 +6,7 @@ from concurrent.futures import ThreadPoolExecutor
 import numpy as np
 import pytest
 
+import shadeloom as sl
 from shadeloom import fx, lang
 from shadeloom.backends.cpu import target
 
@@ -69,6 +70,49 @@ def test_older_processors_draw_the_same(level, tmp_path):
     assert (
         np.abs(np.load(tmp_path / "out.npy").astype(int) - busy_look().apply(smooth(40, 333, 3))).max() <= 1
     )
+
+
+def test_a_system_that_forbids_generated_code_gets_an_error():
+    output = run_python("""
+        import llvmlite.binding, numpy, shadeloom as sl
+        def refuse():
+            raise OSError(13, "cannot allocate executable memory")
+        llvmlite.binding.check_jit_execution = refuse
+        try:
+            sl.fx.Hsv().apply(numpy.zeros((2, 2)))
+        except sl.Error as error:
+            print(error)
+    """)
+    assert "cannot allocate executable memory" in output and 'backend="gl"' in output
+
+
+@pytest.mark.parametrize("channels", [1, 2, 3, 4])
+@pytest.mark.parametrize("dtype", [np.uint8, np.uint16])
+def test_any_float_is_rounded_and_clamped(channels, dtype):
+    white = np.iinfo(dtype).max
+    values = np.float32(
+        [np.nan, -np.inf, -3e9, -1, 0.4 / white, 0.6 / white, 0.25, 1, 129, 3e9, 1e38, np.inf] * 3
+    )
+    frame, out = values[None, :, None].repeat(channels, 2), np.empty((1, len(values), channels), dtype)
+    expected = [0, 0, 0, 0, 0, 1, round(white / 4), white, white, white, white, white] * 3
+    assert (expected == sl.Chain().apply(frame, out)[0].T).all()
+
+
+def test_work_on_the_column_alone_follows_parameters_and_sizes():
+    class Bands(sl.Effect):
+        pace: float = 1.0
+
+        def shade(self, source, pixel):
+            wave = lang.sin(pixel.xy.x * self.pace + pixel.time)
+            return lang.vec4(source.at(pixel.xy + lang.vec2(wave * 9, 0)).rgb * wave, 1)
+
+    bands = Bands()
+    for bands.pace, width, time in [(0.1, 300, 0), (0.1, 300, 2), (2.5, 300, 2), (0.1, 1500, 2), (0.1, 7, 2)]:
+        frame = np.float32(smooth(5, width, 3) / 255)
+        x, y = reference.centers(frame)
+        wave = np.sin(x * bands.pace + time)
+        expected = reference.sample(reference.rgba(frame), x + wave * 9, y)[..., :3] * wave[..., None]
+        np.testing.assert_allclose(bands.apply(frame, time=time), expected, atol=2e-4)
 
 
 def test_threads_may_share_a_look(backend):

@@ -98,3 +98,15 @@ def test_an_encode_and_a_decode_cancel_across_effects():
         shader(lambda s, _, f=f: lang.vec4(f(s.here.rgb), s.here.a)) for f in (lang.to_linear, lang.to_srgb)
     )
     assert (encode | decode).explain().splitlines()[-1] == sl.Chain().explain().splitlines()[-1]
+
+
+@pytest.mark.parametrize("size", [(33, 71), (3, 1921)])
+def test_a_flip_moves_each_pixel_whole(backend, size):
+    class Flip(sl.Effect):
+        def warp(self, pixel):
+            return 1 - pixel.uv
+
+    frame = noise(*size)
+    frame[..., 3] *= frame[..., 3] > 128
+    for effect in (Flip(), shader(lambda source, pixel: source(1 - pixel.uv))):
+        np.testing.assert_array_equal(effect.apply(frame, backend=backend), frame[::-1, ::-1])

@@ -10,7 +10,7 @@ from typing import NamedTuple
 
 from shadeloom import lang
 from shadeloom.backends import lowering
-from shadeloom.backends.cpu import maths
+from shadeloom.backends.cpu import maths, texels
 from shadeloom.backends.cpu.access import BY_LANE, gathers, is_nearby, is_run, stride
 from shadeloom.backends.cpu.builder import Builder, Value, constant, sequence
 from shadeloom.backends.cpu.columns import ColumnTable, is_by_column, worth_a_table
@@ -18,6 +18,7 @@ from shadeloom.backends.cpu.loads import Reader, Run, Window
 from shadeloom.backends.cpu.memory import block_word
 from shadeloom.backends.cpu.rounds import has_stages, is_cut, rounds
 from shadeloom.backends.cpu.rules import FLOAT_RULES, INTEGER_RULES
+from shadeloom.backends.cpu.scaling import scaled
 from shadeloom.backends.cpu.settling import settled, summed_as_integers
 from shadeloom.backends.cpu.stages import VECTORS, Stages
 from shadeloom.backends.cpu.stores import Writer
@@ -40,7 +41,7 @@ class Source(NamedTuple):
 
 
 def kernel_source(kernel: Kernel, formats: Sequence[PixelFormat], out: PixelFormat, target: Target) -> Source:
-    outputs = kernel.outputs[: out.channels] if out.padded else _encoded(kernel, out)
+    outputs = kernel.outputs[: out.channels] if out.padded else _encoded(kernel, out, target)
     outputs = summed_as_integers(settled(lowering.expand(outputs, maths.SRGB), formats), formats)
     for expansions in (maths.POLYNOMIALS, {} if target.can_floor else maths.WITHOUT_SSE4):
         outputs = lowering.expand(outputs, expansions)
@@ -48,18 +49,14 @@ def kernel_source(kernel: Kernel, formats: Sequence[PixelFormat], out: PixelForm
     return _KernelWriter(formats, out, target, _lanes(roots, target)).write(outputs)
 
 
-def _encoded(kernel: Kernel, out: PixelFormat) -> tuple[Node | None, ...]:
+def _encoded(kernel: Kernel, out: PixelFormat, target: Target) -> tuple[Node | None, ...]:
     channels = lowering.channels_for(kernel.outputs, out)
     if out.white == 1:
         return channels
-    return tuple(lang.clamp(_scaled(channel, out.white), 0, out.white).nodes[0] for channel in channels)
-
-
-def _scaled(value: Node, factor: float) -> lang.Float:
-    """`x * a + b` is scaled through its uniforms, and stays one instruction."""
-    if value.op is Op.ADD and value.args[1].uniform:
-        return lang.Float(value.args[0]) * factor + lang.Float(value.args[1]) * factor
-    return lang.Float(value) * factor
+    whole = scaled(channels, out.white)
+    if texels.saturates(out.dtype, out.step, target):
+        return tuple(whole)
+    return tuple(lang.clamp(lang.Float(channel), 0, out.white).nodes[0] for channel in whole)
 
 
 def _lanes(roots: list[Node], target: Target) -> int:

@@ -107,7 +107,7 @@ class Memory:
     def store_run(self, run: Value, address: Value) -> None:
         b = self.b
         if self._masks(run.lanes):
-            b.store_masked(b.shuffle([run], [i % run.lanes for i in range(64)]), address, self._mask)
+            b.store_masked(b.shuffle([run], [min(i, run.lanes) for i in range(64)]), address, self._mask)
         else:
             b.store(run, address)
 

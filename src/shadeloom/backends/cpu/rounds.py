@@ -3,28 +3,27 @@
 from collections.abc import Iterator
 
 from shadeloom.backends.cpu.access import BY_LANE, gathers
-from shadeloom.compiler.schedule import Branch, Step, guarded
+from shadeloom.compiler.schedule import Branch, Loop, Step, guarded
 from shadeloom.ir import Node, Op, Varies, walk
+from shadeloom.ir.node import Fork
 
 _LONGEST_CHAIN = 16  # of operations that wait on each other, within a stage
-_A_BLOCK = 10  # what a branch or a loop counts for in a chain
+_A_LOOP = 10  # what one counts for in a chain
 _MOST_STEPS_TO_CUT = 600  # past this, too many values would cross the cuts
 
 
 def rounds(steps: list[Step]) -> Iterator[list[Step]]:
     """The steps of each stage. A gather is in two: its addresses are in one, and its loads in the next."""
-    longest = _LONGEST_CHAIN if len(steps) <= _MOST_STEPS_TO_CUT else len(steps) * _A_BLOCK
+    cuts_chains = len(steps) <= _MOST_STEPS_TO_CUT
     addressed: set[Node] = set()
     while steps:
         now: list[Step] = []
         later: dict[Node, Step] = {}
         chains: dict[Node, int] = {}
         for step in steps:
-            node = step if isinstance(step, Node) else step.node
-            needs = node.args if node is step else list(walk([node]))
-            before = max((chains.get(each, 0) for each in needs), default=0)
-            own = 0 if node.op is Op.PICK or not node.varies & BY_LANE else 1 if node is step else _A_BLOCK
-            if any(each in later for each in needs) or (own and before >= longest):
+            node, needs = _parts(step)
+            before, own = max((chains.get(each, 0) for each in needs), default=0), _length(step)
+            if any(each in later for each in needs) or (cuts_chains and own and before >= _LONGEST_CHAIN):
                 later[node] = step
                 continue
             now.append(step)
@@ -38,12 +37,34 @@ def rounds(steps: list[Step]) -> Iterator[list[Step]]:
 
 def has_stages(branch: Branch) -> bool:
     """Whether its arms are cut too. A whole stretch then takes it together."""
-    inside = [node for node, _ in guarded([branch])]
-    by_row = not branch.condition.varies & (BY_LANE | Varies.SPAN)
-    is_long = sum(bool(node.varies & BY_LANE) for node in inside) > 4 * _LONGEST_CHAIN
-    return any(map(gathers, inside)) or (by_row and is_long)
+    if any(gathers(node) for node, _ in guarded([branch])):
+        return True
+    by_row = not branch.condition.varies & (BY_LANE | Varies.SPAN) and branch.node.attr is not Fork.SETTLED
+    return by_row and (is_cut(branch.if_true.steps) or is_cut(branch.if_false.steps))
 
 
 def is_cut(steps: list[Step]) -> bool:
-    first, *others = rounds(steps) if steps else [[]]
-    return bool(others) or any(isinstance(step, Branch) and has_stages(step) for step in first)
+    each_round = rounds(steps)
+    first = next(each_round, [])
+    return any(each_round) or any(isinstance(step, Branch) and has_stages(step) for step in first)
+
+
+def _parts(step: Step) -> tuple[Node, tuple[Node, ...]]:
+    return (step, step.args) if isinstance(step, Node) else (step.node, tuple(walk([step.node])))
+
+
+def _length(step: Step) -> int:
+    """What it adds to a chain. A branch is taken to go its shorter way."""
+    if isinstance(step, Loop):
+        return _A_LOOP
+    if isinstance(step, Node):
+        return int(step.op is not Op.PICK and bool(step.varies & BY_LANE))
+    return min(_longest_chain(arm.steps) for arm in (step.if_true, step.if_false))
+
+
+def _longest_chain(steps: list[Step]) -> int:
+    chains: dict[Node, int] = {}
+    for step in steps:
+        node, needs = _parts(step)
+        chains[node] = max((chains.get(each, 0) for each in needs), default=0) + _length(step)
+    return max(chains.values(), default=0)

@@ -11,25 +11,18 @@ Runs = dict[tuple[int, int], Value]  # bytes, by their plane and their place in 
 
 class Writer(Memory):
     def write(self, x: Value, y: Value, channels: Sequence[Value | None]) -> None:
-        b, size = self.b, self.texel_bytes
-        planes: dict[int, dict[int, Value]] = {}
-        for (plane, byte), value in zip(self.places, channels, strict=True):
-            if value is not None:
-                texels.encode(
-                    b,
-                    planes.setdefault(plane, {}),
-                    self.format.dtype,
-                    byte,
-                    b.spread(value, self.lanes),
-                    self.target,
-                )
-        blank = constant("i32", 0, self.lanes)
+        b = self.b
+        values = {
+            place: b.spread(value, self.lanes)
+            for place, value in zip(self.places, channels, strict=True)
+            if value is not None
+        }
         runs: Runs = {}
-        for plane, words in planes.items():
+        for plane in dict.fromkeys(plane for plane, _ in values):
             at = 0
             for part in self.registers():
-                own = [b.shuffle([words.get(i, blank)], part) for i in range(-(-size // 4))]
-                for run in texels.runs_from_words(b, own, size):
+                own = {byte: b.shuffle([value], part) for (of, byte), value in values.items() if of == plane}
+                for run in texels.encoded(b, own, self.format.dtype, self.texel_bytes, self.target):
                     runs[plane, at] = run
                     at += run.lanes
         self.fetch_ahead(x, y)

@@ -30,7 +30,7 @@ def words_from_run(b: Builder, run: Value, texel_bytes: int, lanes: int, stride:
     return words
 
 
-def runs_from_words(b: Builder, words: list[Value], texel_bytes: int) -> list[Value]:
+def _runs_from_words(b: Builder, words: list[Value], texel_bytes: int) -> list[Value]:
     """The bytes of the texels side by side, a register at a time."""
     lanes, unit = words[0].lanes, math.gcd(texel_bytes, 4)
     if texel_bytes < 3:
@@ -85,8 +85,48 @@ def decode(b: Builder, words: list[Value], dtype: str, byte: int, target: Target
     return _from_half(b, bits, target) if dtype == "float16" else b.cast("sitofp", bits, "float")
 
 
-def encode(b: Builder, words: dict[int, Value], dtype: str, byte: int, value: Value, target: Target) -> None:
-    """Put an element at this byte of a texel. For an integer it is already scaled and clamped."""
+def saturates(dtype: str, step: int | None, target: Target) -> bool:
+    """Whether `encoded` clamps such texels itself."""
+    return dtype == "uint8" and step in (3, 4) and target.has("avx2")
+
+
+def encoded(b: Builder, elements: dict[int, Value], dtype: str, size: int, target: Target) -> list[Value]:
+    """The bytes of texels of this size side by side, from their elements by byte.
+
+    An integer's element is already scaled and, unless this `saturates`, clamped.
+    """
+    if saturates(dtype, size, target):
+        return [_packed(b, elements, size)]
+    words: dict[int, Value] = {}
+    for byte, value in elements.items():
+        _encode(b, words, dtype, byte, value, target)
+    blank = constant("i32", 0, target.lanes)
+    return _runs_from_words(b, [words.get(i, blank) for i in range(-(-size // 4))], size)
+
+
+def _packed(b: Builder, elements: dict[int, Value], size: int) -> Value:
+    """x86 narrows with saturation, four lanes at a time. NaN converts to the least integer, and so to 0."""
+    lanes = next(iter(elements.values())).lanes
+    pack = "llvm.x86.avx512.pack{}.512" if lanes == 16 else "llvm.x86.avx2.pack{}"
+
+    def rounded(value: Value) -> Value:
+        value = b.select(b.binary("fcmp ogt", value, 255), 255, value)  # or a huge one would convert so too
+        if lanes == 8:
+            return b.call("llvm.x86.avx.cvt.ps2dq.256", "i32", 8, value)
+        unmasked = constant("i32", 0, 16), constant("i16", -1), constant("i32", 4)
+        return b.call("llvm.x86.avx512.mask.cvtps2dq.512", "i32", 16, value, *unmasked)
+
+    whole = [*map(rounded, elements.values())] * 4
+    pairs = (b.call(pack.format("ssdw"), "i16", 2 * lanes, *whole[i : i + 2]) for i in (0, 2))
+    packed = b.call(pack.format("uswb"), "i8", 4 * lanes, *pairs)
+    order = {byte: index for index, byte in enumerate(elements)}
+    picks = (
+        lane // 4 * 16 + order.get(byte, 0) * 4 + lane % 4 for lane in range(lanes) for byte in range(size)
+    )
+    return b.shuffle([packed], picks)
+
+
+def _encode(b: Builder, words: dict[int, Value], dtype: str, byte: int, value: Value, target: Target) -> None:
     index = byte // 4
     if dtype == "float64":
         bits = b.cast("bitcast", b.cast("fpext", value, "double"), "i64")

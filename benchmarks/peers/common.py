@@ -13,9 +13,8 @@ def size_of(frame):
 
 
 def as_bytes(frame):
-    return (
-        frame if frame.dtype == np.uint8 else np.zeros(frame.shape, np.uint8)
-    )  # for peers that are not timed
+    """A blank stands in for a deeper frame, on which 8-bit peers are not timed."""
+    return frame if frame.dtype == np.uint8 else np.zeros(frame.shape, np.uint8)
 
 
 def as_picture(frame):

@@ -10,4 +10,5 @@ class Case(NamedTuple):
     subject: str  # what is timed, as in "Blur(2)" or "load_image, PNG"
     way: str  # the input and the back end, as in "uint8 RGB, cpu"
     ours: Callable[[], object]
-    peers: dict[str, Callable[[], object]]  # those that do the same job; a frame copy stands in for none
+    peers: dict[str, Callable[[], object]]  # those that do the same job
+    copy: Callable[[], object] | None = None  # what it stands beside if there are none

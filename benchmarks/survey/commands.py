@@ -51,7 +51,7 @@ def cases(size):
             for backend in backends or [None]:
                 ours = process(*SHADELOOM, *arguments, *(["--backend", backend] if backend else []))
                 way = f"process, {backend}" if backend else "process"
-                yield Case(f"shadeloom {subject}", way, ours, peers or {"importing NumPy": process(*BARE)})
+                yield Case(f"shadeloom {subject}", way, ours, peers, process(*BARE))
 
 
 def sized(folder, size):

@@ -33,13 +33,17 @@ def cases(size):
         "texture": context.texture(size, 4),
     }
 
+    copy = partial(np.copyto, targets["uint8 RGBA"], targets["uint8 RGBA"].copy())
+
     def into_each_target(subject, backend, draw, peers):
         for name, out in targets.items():
             if name == "texture":
-                yield Case(subject, "texture, gl", lambda out=out: (draw(out=out), context.finish()), {})
+                yield Case(
+                    subject, "texture, gl", lambda out=out: (draw(out=out), context.finish()), {}, copy
+                )
             else:
                 delivered = {peer: partial(deliver, each, out) for peer, each in peers.items()}
-                yield Case(subject, f"{name}, {backend}", partial(draw, out=out), delivered)
+                yield Case(subject, f"{name}, {backend}", partial(draw, out=out), delivered, copy)
 
     try:
         with ThreadPoolExecutor(1) as thread:
@@ -60,7 +64,7 @@ def cases(size):
         yield from into_each_target(summed, "cpu", partial(redraw, canvas.render), {})
         for name, value in (("outline", "black"), ("supersample", 2)):
             ours = partial(redraw, canvas.render, out=targets["uint8 RGBA"], **{name: value})
-            yield Case(f"{summed}, {name}={value!r}", "uint8 RGBA, cpu", ours, {})
+            yield Case(f"{summed}, {name}={value!r}", "uint8 RGBA, cpu", ours, {}, copy)
     finally:
         context.release()
 

@@ -130,8 +130,10 @@ def colors(folder, size):
     }.items():
         path = written(folder / f"palette.{extension}", content)
         pillow = {"Pillow": partial(with_gimp_reader, GimpPaletteFile.GimpPaletteFile, path)}
-        peers = pillow if extension == "gpl" else {"its bytes": path.read_bytes}
-        yield Case(f"Palette.load, .{extension}", "file", partial(sl.Palette.load, path), peers)
+        peers = pillow if extension == "gpl" else {}
+        yield Case(
+            f"Palette.load, .{extension}", "file", partial(sl.Palette.load, path), peers, path.read_bytes
+        )
 
     sl.save_image(cv2.resize(rgb[None], size, interpolation=cv2.INTER_NEAREST), path := folder / "bands.png")
 
@@ -161,11 +163,9 @@ def write_archive(path, count, length):
 
 def archives_and_looks(folder, size):
     path = write_archive(folder / "game.vp", size[1], size[0])
-    yield Case(
-        "Assets.read, .vp", "file", lambda: sl.Assets(path).read("0.sdr"), {"its bytes": path.read_bytes}
-    )
+    yield Case("Assets.read, .vp", "file", lambda: sl.Assets(path).read("0.sdr"), {}, path.read_bytes)
     look = written(folder / "long.look", "\n| ".join(["Hsv(hue=20) | Vignette(0.3)"] * (size[0] // 64)))
-    yield Case("load_look", "file", partial(sl.load_look, look), {"its bytes": look.read_bytes})
+    yield Case("load_look", "file", partial(sl.load_look, look), {}, look.read_bytes)
 
 
 def meshes(folder, size):

@@ -14,8 +14,11 @@ GOAL = 2
 
 
 def milliseconds(run):
-    """The median of a fiftieth of a second's calls, after one to warm up."""
+    """The median of a fiftieth of a second's calls, once it is warm."""
+    start = time.perf_counter()
     run()
+    if time.perf_counter() - start < 0.25:  # feedback gets its second buffer on the second frame
+        run()
     times, end = [], time.perf_counter() + 0.02
     while (start := time.perf_counter()) < end:
         run()

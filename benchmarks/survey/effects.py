@@ -80,6 +80,9 @@ def usable(others, frame, spare):
             continue
         if isinstance(frame, Image.Image) and name != "Pillow":
             yield f"{name}, converted", lambda run=run: (np.asarray(frame), run(), Image.fromarray(spare))
+        elif isinstance(frame, np.ndarray) and frame.strides[0] < frame.strides[1]:
+            upright = partial(cv2.transpose, frame.swapaxes(0, 1), np.empty_like(spare))
+            yield f"{name}, transposed", lambda run=run, upright=upright: (upright(), run())
         else:
             yield name, run
 

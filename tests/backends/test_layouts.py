@@ -134,3 +134,16 @@ def test_a_frame_large_enough_for_byte_tables_is_drawn_as_a_small_one(width, ord
     ):
         expected = np.concatenate([effect.apply(part) for part in np.array_split(frame, 3)])
         np.testing.assert_array_equal(effect.apply(frame, frame), expected)
+
+
+@pytest.mark.parametrize("width", [5, 16, 77])
+@pytest.mark.parametrize("given", [np.s_[..., :3], np.s_[..., :0:-1], np.s_[..., ::-1]])
+@pytest.mark.parametrize("drawn", [np.s_[..., 1:], np.s_[..., 2::-1], np.s_[...]])
+def test_byte_tables_between_two_layouts(width, given, drawn):
+    view, effect = noise(5000 // width, width)[given], fx.Tint("#8040f0") | fx.Levels(0.1, 0.9, 1.3)
+    for frame in (view, view.copy()):
+        whole, in_halves = (noise(*frame.shape[:2], seed=1) for _ in "ab")
+        effect.apply(frame, whole[drawn])
+        for rows in (np.s_[::2], np.s_[1::2]):
+            effect.apply(frame[rows], in_halves[drawn][rows])
+        np.testing.assert_array_equal(whole, in_halves)

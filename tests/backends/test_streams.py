@@ -48,7 +48,7 @@ def drawn(look, frame, smallest, *, in_place=False):
     with pytest.MonkeyPatch.context() as patch:
         patch.setattr(streams, "SMALLEST_STREAMED", smallest)
         arena.lease = object()  # lay out again
-        frame = frame.copy()
+        frame = frame.copy("K")
         return look.apply(frame, frame if in_place else None, time=0.3)
 
 
@@ -58,6 +58,8 @@ def check_random_chain(seed):
     look = fx.Yiq(30) | sl.Chain([rng.choice(MAKERS)(rng, frame) for _ in range(rng.randint(1, 3))])
     if rng.random() < 0.5:
         frame = np.float32(frame / 255)
+    if rng.random() < 0.2:
+        frame = np.asfortranarray(frame)
     whole = drawn(look, frame, math.inf)
     for in_place in (False, True):
         # Lanes past the row's end may pick the other side of a shortcut, which rounds otherwise.

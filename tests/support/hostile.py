@@ -66,13 +66,24 @@ def try_layouts():
 def try_byte_tables():
     for channels, side in itertools.product((3, 4), ("start", "end")):
         frame, out = (guarded(noise(50, 101, channels), side) for _ in range(2))
-        fx.BrightnessContrast(0.5).apply(frame, out)
+        for given, drawn in itertools.product((np.s_[...], np.s_[..., -3:], np.s_[..., :3]), repeat=2):
+            fx.BrightnessContrast(0.5).apply(frame[given], out[drawn])
+
+
+def try_streams():
+    """Frames large enough for rings, with the values that decide which rows those hold."""
+    for value, side in itertools.product(VALUES, ("start", "end")):
+        frame = guarded(poisoned(400, 250), side)
+        for effect in (fx.ChromaticAberration, fx.ZoomBlur, fx.DistortNoise, fx.LensDistortion, fx.Blur):
+            with contextlib.suppress(sl.Error):
+                (fx.Yiq(9) | effect(value)).apply(frame, frame)
 
 
 def main():
     faulthandler.enable()
     try_layouts()
     try_byte_tables()
+    try_streams()
     for cls in ON_CPU:
         print(cls.__name__, flush=True)
         try_effect(cls)

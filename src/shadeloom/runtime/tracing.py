@@ -46,6 +46,11 @@ class LiveFeed:
         self._first_size = FIRST_PARAMETER + numbers
         self._numbers, self._slots = count(FIRST_PARAMETER), count()
 
+    @property
+    def is_strided(self) -> bool:
+        """Whether the CPU must gather each texel of the frame. It then does so once, into a buffer."""
+        return self.formats[0].step is None and not self._normalized
+
     def slot(self, source: Source | None) -> int:
         return next(self._slots)
 
@@ -106,8 +111,9 @@ def trace(look: Any, feed: LiveFeed, *, stretch: bool = False) -> Node:
     token = _feed.set(feed)
     try:
         frame = feed.image(None, data=False)
-        feed.copy = lang.image(lambda _: frame.here, frame.size).node
-        result: lang.Image = feed.effect(look).build(frame)
+        copy = lang.image(lambda _: frame.here, frame.size)
+        feed.copy = copy.node
+        result: lang.Image = feed.effect(look).build(copy if feed.is_strided else frame)
         return lang.image(lambda _: result.here, lang.OUTPUT_SIZE if stretch else result.size).node
     finally:
         _feed.reset(token)

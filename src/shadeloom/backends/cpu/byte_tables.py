@@ -15,6 +15,7 @@ from shadeloom.frames.view import PixelFormat
 from shadeloom.ir import Node, Op, make, rewrite, walk
 
 _VALUE = make(Op.VARYING)
+_TEXELS = 16  # at a time
 FEWEST_PIXELS = 4096  # below this, drawing the table costs more than it saves
 
 
@@ -22,19 +23,16 @@ def channels_alike(
     kernel: Kernel, formats: tuple[PixelFormat, ...], out: PixelFormat, target: Target
 ) -> bool | None:
     """None unless a table of image 0 will do. Otherwise, whether one curve serves for r, g and b."""
-    whole = out.offsets is not None and not out.clipped
-    if not (
-        target.has("avx512vbmi")
-        and formats[:1] == (out,)
-        and out.dtype == "uint8"
-        and whole
-        and out.channels > 2
-    ):
+    if not (target.has("avx512vbmi") and formats and _is_packed(formats[0]) and _is_packed(out)):
         return None
     curves = [
         _curve(output, channel) for channel, output in enumerate(kernel.outputs[: out.channels]) if output
     ]
     return None if None in curves else curves[0] is curves[1] is curves[2]
+
+
+def _is_packed(format: PixelFormat) -> bool:
+    return format.dtype == "uint8" and format.channels > 2 and format.offsets is not None
 
 
 def _curve(output: Node, channel: int) -> Node | None:
@@ -51,46 +49,62 @@ def _curve(output: Node, channel: int) -> Node | None:
 
 
 @cache
-def look_up_kernel(format: PixelFormat, alike: bool) -> Compiled:
+def look_up_kernel(format: PixelFormat, out_format: PixelFormat, alike: bool) -> Compiled:
     """Its places are those of the target, the input, and the 256 texels of the table."""
-    assert format.offsets and format.step
+    assert format.offsets and out_format.offsets
     b = Builder("kernel", "ptr %block, ptr %places, i32 %first_row, i32 %end_row")
-    out, source, table = (Memory(b, host(), 16, format, block_word(b, place)) for place in range(3))
-    step, zero = format.step, constant("i32", 0)
-    bytes_of = [0, 0, 0, 3] if alike else [0, 1, 2, 3]
-    users: dict[int, list[int]] = {}  # for each byte of a texel whose curve is used, the bytes that use it
-    for channel, offset in enumerate(format.offsets):
-        users.setdefault(format.offsets[bytes_of[channel]], []).append(offset)
-    quarters = {byte: _quarters(b, table, byte) for byte in users}
+    out, source, table = (
+        Memory(b, host(), _TEXELS, each, block_word(b, place))
+        for place, each in enumerate((out_format, format, out_format))
+    )
+    drawn, given = _bytes_of(out), _bytes_of(source)
+    at = {place: byte for byte, place in given.items()}
+    picks = [at.get(drawn.get(byte, (0, 0)), 0) for byte in range(64)]
+    curve_of = [0, 0, 0, 3] if alike else [0, 1, 2, 3]
+    curves = {
+        curve: _quarters(b, table, out_format.offsets[curve]) for curve in curve_of[: out_format.channels]
+    }
 
-    def mapped(values: Value, phase: int) -> Value:
-        result = values
-        for byte, parts in quarters.items():
+    def masks(texels: Value) -> list[Value]:
+        """The bytes of this many texels' channels, and no others."""
+        owners = (sequence(each.get(byte, (64,))[0] for byte in range(64)) for each in (given, drawn))
+        return [b.binary("icmp slt", each, texels) for each in owners]
+
+    def draw(x: Value, y: Value, read: Value, written: Value | None) -> None:
+        result = values = b.shuffle([b.load_masked(source.address(x, y, 0), read)], picks)
+        for curve, parts in curves.items():
             low, high = (
                 b.call("llvm.x86.avx512.vpermi2var.qi.512", "i8", 64, parts[i], values, parts[i + 1])
                 for i in (0, 2)
             )
             found = b.select(b.binary("icmp slt", values, 0), high, low)
-            result = b.shuffle(
-                [result, found], [i + 64 * ((phase + i) % step in users[byte]) for i in range(64)]
-            )
-        return result
+            uses = [byte in drawn and curve_of[drawn[byte][1]] == curve for byte in range(64)]
+            result = b.shuffle([result, found], [byte + 64 * uses[byte] for byte in range(64)])
+        if written:
+            b.store_masked(result, out.address(x, y, 0), written)
+        else:
+            b.store(b.shuffle([result], range(len(drawn))), out.address(x, y, 0))
 
-    length, registers = b.mul(out.width, step), 3 if step == 3 else 1
+    whole = b.mul(b.binary("udiv", out.width, _TEXELS), _TEXELS)
+    full, ragged = masks(b.intrinsic("smin", out.width, _TEXELS)), masks(b.binary("sub", out.width, whole))
     with b.counting(Value("i32", 1, "%first_row"), Value("i32", 1, "%end_row")) as (y, _):
-        reading, writing = source.rows(y)[0], out.rows(y)[0]
-        whole = b.mul(b.binary("udiv", length, 64 * registers), 64 * registers)
-        with b.counting(zero, whole, 64 * registers) as (start, _):
-            for phase in range(0, 64 * registers, 64):
-                at = b.add(start, phase)
-                b.store(mapped(b.load("i8", 64, b.offset(reading, at)), phase), b.offset(writing, at))
-        for phase in range(0, 64 * registers, 64):
-            at = b.add(whole, phase)
-            inside = b.binary("icmp slt", b.add(at, sequence(range(64))), length)
-            b.store_masked(
-                mapped(b.load_masked(b.offset(reading, at), inside), phase), b.offset(writing, at), inside
-            )
+        for image in (source, out):
+            image.rows(y)
+        with b.counting(constant("i32", 0), whole, _TEXELS) as (x, _):
+            for image in (source, out):
+                image.fetch_ahead(x, y)
+            draw(x, y, full[0], full[1] if len(drawn) < _TEXELS * out.texel_bytes else None)
+        draw(whole, y, *ragged)
     return Compiled(b.text(), "kernel")
+
+
+def _bytes_of(image: Memory) -> dict[int, tuple[int, int]]:
+    """For each byte of a run of texels that holds a channel: which texel, and which channel."""
+    return {
+        texel * image.texel_bytes + byte: (texel, channel)
+        for texel in range(image.lanes)
+        for channel, (_, byte) in enumerate(image.places)
+    }
 
 
 def _quarters(b: Builder, table: Memory, byte: int) -> list[Value]:

@@ -100,19 +100,9 @@ class Memory:
     def load_run(self, address: Value, size: int) -> Value:
         """`size` bytes. A whole register with the rest masked off shuffles in one step, and parts do not."""
         b = self.b
-        if not self._masks(size):
+        if size != 48 or not self.target.has("avx512vbmi"):
             return b.load("i8", size, address)
         return b.load_masked(address, self._mask)
-
-    def store_run(self, run: Value, address: Value) -> None:
-        b = self.b
-        if self._masks(run.lanes):
-            b.store_masked(b.shuffle([run], [min(i, run.lanes) for i in range(64)]), address, self._mask)
-        else:
-            b.store(run, address)
-
-    def _masks(self, size: int) -> bool:
-        return size == 48 and self.target.has("avx512vbmi")
 
     def holds(self, x: Value, count: int) -> Value:
         """Whether `count` whole texels from column `x` lie inside a row."""

@@ -50,7 +50,7 @@ class CompiledPlan:
         driver()
         if len(plan.passes) > 1:
             stepper()
-        self.plan, self.out = plan, out
+        self.plan = plan
         self.signatures = signatures(plan, formats, out)
         self.kernels = [compile_kernel(*signature) for signature in self.signatures]
         self.costs = [_cost(each.kernel) for each in plan.passes]
@@ -61,7 +61,9 @@ class CompiledPlan:
             for kernel, places in zip(self.kernels, self.places, strict=True)
         ]
         alike = byte_tables.channels_alike(*self.signatures[-1], target.host())
-        self.look_up = None if alike is None else byte_tables.look_up_kernel(out, alike)
+        self.look_up = (
+            None if alike is None else byte_tables.look_up_kernel(self.signatures[-1][1][0], out, alike)
+        )
 
     def _places(self, index: int) -> NDArray[np.int32]:
         each = self.plan.passes[index]

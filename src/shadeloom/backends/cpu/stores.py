@@ -52,7 +52,7 @@ class Writer(Memory):
             if len(ours) < size:  # the rest of each texel stays as it is
                 picks = [i if (at + i) % size in ours else i + run.lanes for i in range(run.lanes)]
                 run = b.shuffle([run, b.load("i8", run.lanes, address)], picks)
-            self.store_run(run, address)
+            b.store(run, address)  # a masked one would stall the next load, in place
 
     def _one_by_one(self, x: Value, y: Value, runs: Runs) -> None:
         b = self.b

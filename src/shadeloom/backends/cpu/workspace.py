@@ -143,8 +143,12 @@ class Workspace:
                 used += geometry[-1]
 
     def _set_up_table(self) -> None:
-        step, spare = self._compiled.out.step or 1, self._plan.inputs + len(self._plan.passes)
-        self._texels = np.arange(512).astype(np.uint8).repeat(step).reshape(2, 1, 256, step)
+        _, (given, *_), drawn = self._compiled.signatures[-1]
+        spare = self._plan.inputs + len(self._plan.passes)
+        self._texels = [
+            np.arange(256, dtype=np.uint8).repeat(each.step or 1).reshape(1, 256, -1)
+            for each in (given, drawn)
+        ]
         ramp, table = (
             self._place(spare + i, arrays.view(each).geometry) for i, each in enumerate(self._texels)
         )

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import math
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Iterator
 from typing import NamedTuple
 
 import numpy as np
@@ -67,11 +67,16 @@ def hull(*parts: Bounds) -> Bounds:
 def bounds_of(roots: Iterable[Node], given: Callable[[Node], Bounds | None]) -> dict[Node, Bounds]:
     """For the roots and all that decides them. `given` tells what is known of leaves and texels."""
     found: dict[Node, Bounds] = {}
-    for node in walk(roots, _inputs):
+    for node in deciding(roots):
         bounds = given(node) or _derived(node, [found[each] for each in _inputs(node)])
         widest = _WIDEST.get(node.type, ANY)  # an integer past these may have wrapped round
         found[node] = bounds if widest.least <= bounds.least and bounds.most <= widest.most else widest
     return found
+
+
+def deciding(roots: Iterable[Node]) -> Iterator[Node]:
+    """The nodes that the roots' bounds follow from, each after its own."""
+    return walk(roots, _inputs)
 
 
 def _inputs(node: Node) -> tuple[Node, ...]:
@@ -84,6 +89,8 @@ def _inputs(node: Node) -> tuple[Node, ...]:
 def _derived(node: Node, args: list[Bounds]) -> Bounds:
     if node.op is Op.CONST:
         return exactly(node.attr, node.type)
+    if node.op in (Op.SIN, Op.COS):  # on the CPU, even of NaN
+        return between(-1.00001, 1.00001)
     if node.op in (Op.MIN, Op.MAX) and args[1].finite:  # which then stands in for a NaN
         return _least(*args) if node.op is Op.MIN else _negated(_least(*map(_negated, args)))
     if node.op in (Op.PICK, Op.SELECT) and args:
@@ -181,8 +188,6 @@ _RULES: dict[Op, Callable[..., Bounds]] = {
     Op.ABS: _size,
     Op.SQRT: lambda a: ANY if a.least < 0 else between(a.least**0.5, a.most**0.5),
     Op.EXP2: _exp2,
-    Op.SIN: lambda a: between(-1.00001, 1.00001),
-    Op.COS: lambda a: between(-1.00001, 1.00001),
     Op.FLOOR: _floor,
     Op.TO_INT: _truncated,
     Op.TO_FLOAT: lambda a: a,

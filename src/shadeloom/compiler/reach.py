@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 from functools import lru_cache
 from typing import NamedTuple
 
-from shadeloom.compiler.bounds import Bounds, between, bounds_of, exactly, hull
+from shadeloom.compiler.bounds import Bounds, between, bounds_of, deciding, exactly, hull
 from shadeloom.compiler.plan import Kernel
 from shadeloom.compiler.schedule import Guards, guarded, schedule
 from shadeloom.frames.view import PixelFormat
@@ -27,12 +27,12 @@ class Reach:
         self._formats = formats
         self._reads = list(self._reads_of(roots))
         self._loops = [node for node in walk(roots) if node.op is Op.LOOP]
-        deciding = set(walk(read.row for read in self._reads))
-        if not any(node.op is Op.INDEX for node in deciding):
+        nodes = set(deciding(read.row for read in self._reads))
+        if not any(node.op is Op.INDEX for node in nodes):
             self._loops = []
-        deciding.update(walk(loop.args[0] for loop in self._loops))
-        deciding.update(test for read in self._reads for test, _ in read.guards)
-        self.uniforms = sorted(node.attr for node in deciding if node.op is Op.PARAM)
+        nodes.update(deciding(loop.args[0] for loop in self._loops))
+        nodes.update(test for read in self._reads for test, _ in read.guards)
+        self.uniforms = sorted(node.attr for node in nodes if node.op is Op.PARAM)
         """The only ones on which the answer depends."""
 
     def _reads_of(self, roots: list[Node]) -> Iterator[_Read]:
@@ -41,8 +41,9 @@ class Reach:
                 uniform = tuple(guard for guard in guards if guard[0].op is Op.PARAM)
                 yield _Read(node.args[0].attr, _ROW if node.op is Op.HERE else node.args[2], uniform)
 
-    def rows(self, uniforms: Sequence[float], width: int, height: int) -> dict[int, Bounds]:
-        """By image, before clamping. One that these uniforms leave unread is left out."""
+    def rows(self, values: Sequence[float], width: int, height: int) -> dict[int, Bounds]:
+        """By image, before clamping, for these values of `uniforms`. One that is not read is left out."""
+        uniforms = dict(zip(self.uniforms, values, strict=True))
         rounds: dict[int, float] = {}
 
         def given(node: Node) -> Bounds | None:

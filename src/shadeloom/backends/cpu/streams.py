@@ -7,6 +7,7 @@ ring of a few rows. Each thread has its own rings, and draws again the rows that
 from __future__ import annotations
 
 import math
+import operator
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cache
@@ -49,6 +50,13 @@ class Window(NamedTuple):
         lows = math.floor(rows.low[0]), math.floor(rows.low[1])
         highs = math.ceil(rows.high[0]), math.ceil(rows.high[1])
         return Window(lows, highs) if lows[0] <= lows[1] and highs[0] <= highs[1] else None
+
+    def widened(self, rows: int) -> Window:
+        (low, last_low), (high, last_high) = self
+        return Window((low - rows, last_low - rows), (high + rows, last_high + rows))
+
+    def holds(self, other: Window) -> bool:
+        return all(map(operator.le, (*self.lows, *other.highs), (*other.lows, *self.highs)))
 
 
 class Span(NamedTuple):

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import struct
-from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
@@ -15,15 +14,13 @@ from shadeloom.backends.cpu.arena import arena
 from shadeloom.backends.cpu.memory import APRON, GEOMETRY_WORDS, buffer_geometry
 from shadeloom.backends.cpu.passes import CompiledPlan
 from shadeloom.backends.cpu.splats import Bins
-from shadeloom.backends.cpu.streams import STEP, Shape, Stream, Window
+from shadeloom.backends.cpu.streams import STEP, Shape, Stream
 from shadeloom.backends.cpu.threads import Job, Task, thread_count
-from shadeloom.compiler.reach import reach_of
+from shadeloom.backends.cpu.windows import Windows
 from shadeloom.frames import arrays
 
 _WORK_FOR_A_TASK = 1_500_000  # in operations on pixels: some 20 microseconds
 _LOOK_UP_COST = 12
-
-Windows = dict[int, dict[int, Window | None]]
 
 
 class LastRead(NamedTuple):
@@ -38,6 +35,7 @@ class Workspace:
     """It stays as it is until the layout changes, or a uniform moves the rows that a stream reads."""
 
     _job: Job
+    _windows: Windows
 
     def __init__(self, compiled: CompiledPlan) -> None:
         self._compiled, self._plan = compiled, compiled.plan
@@ -47,14 +45,11 @@ class Workspace:
         self._blocks = np.zeros((thread_count() if len(plan.passes) > 1 else 1, words), np.int64)
         self._bytes = self._blocks.data.cast("B")
         self._has_rings = False
-        self._windows: Windows = {}
-        self._seen: list[float] = []
         self._step_tables: list[streams.Rows] = []
         self.layout: tuple[int, ...] = ()
         self.lease: object = None
         self.bins = [Bins() for _ in plan.splats]
-        self.watched: list[int] = []
-        """The uniforms that decide which rows are read of large buffers."""
+        self.has_windows = False  # if so, `prepare` must see each frame
         self.read_last: list[LastRead] = []
         if compiled.look_up:
             self._set_up_table()
@@ -67,38 +62,17 @@ class Workspace:
         self._job.run()
 
     def prepare(self, layout: tuple[int, ...], uniforms: Sequence[float]) -> None:
-        same = layout == self.layout and self.lease is arena.lease
-        if same and self._seen == [uniforms[index] for index in self.watched]:
-            return
+        is_new = layout != self.layout or self.lease is not arena.lease
         self.layout = ()  # in case of an interrupt
-        shapes = {
-            index: Shape(layout[3 * index], layout[3 * index + 1], each.kernel.channels)
-            for index, each in enumerate(self._plan.passes)
-            if layout[3 * index + 2]
-        }
-        windows = self._find_windows(shapes, uniforms)
-        if not same or windows != self._windows:
-            every = streams.streams(shapes, windows)
+        if is_new:
+            self._windows = Windows(self._compiled, layout)
+        if self._windows.follow(uniforms) or is_new:
+            shapes = self._windows.shapes
+            every = streams.streams(shapes, self._windows.by_source)
             self._place_buffers(layout, shapes, every)
             self._share_out(shapes, every)
             self.read_last = self._inputs_of(every[-1])
-        self._windows, self._seen = windows, [uniforms[index] for index in self.watched]
-        self.layout, self.lease = layout, arena.lease
-
-    def _find_windows(self, shapes: dict[int, Shape], uniforms: Sequence[float]) -> Windows:
-        plan, windows, self.watched = self._plan, defaultdict[int, dict[int, Window | None]](dict), []
-        large = {index for index, shape in shapes.items() if shape.size >= streams.SMALLEST_STREAMED}
-        for reader, shape in shapes.items():
-            each = plan.passes[reader]
-            sources = [image - plan.inputs for image in each.images]
-            if large.intersection(sources):
-                reach = reach_of(*self._compiled.signatures[reader][:2])
-                self.watched += [each.uniforms[index] for index in reach.uniforms]
-                own = [uniforms[index] for index in each.uniforms]
-                for image, rows in reach.rows(own, shape.width, shape.height).items():
-                    if sources[image] in large:
-                        windows[sources[image]][reader] = Window.of(rows)
-        return windows
+        self.layout, self.lease, self.has_windows = layout, arena.lease, bool(self._windows.readers)
 
     def _inputs_of(self, last: Stream) -> list[LastRead]:
         plan = self._plan

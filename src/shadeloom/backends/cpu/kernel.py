@@ -8,18 +8,14 @@ Called for no rows, it fills that table.
 from collections.abc import Callable, Hashable, Sequence
 from typing import NamedTuple
 
-from shadeloom import lang
-from shadeloom.backends import lowering
-from shadeloom.backends.cpu import maths, texels
-from shadeloom.backends.cpu.access import BY_LANE, gathers, is_nearby, is_run, stride
+from shadeloom.backends.cpu.access import BY_LANE, gathers, is_nearby, is_run, lanes_for, stride
 from shadeloom.backends.cpu.builder import Builder, Value, constant, sequence
 from shadeloom.backends.cpu.columns import ColumnTable, is_by_column, worth_a_table
 from shadeloom.backends.cpu.loads import Reader, Run, Window
+from shadeloom.backends.cpu.lowering import lowered
 from shadeloom.backends.cpu.memory import block_word
 from shadeloom.backends.cpu.rounds import has_stages, is_cut, rounds
 from shadeloom.backends.cpu.rules import FLOAT_RULES, INTEGER_RULES
-from shadeloom.backends.cpu.scaling import scaled
-from shadeloom.backends.cpu.settling import settled, summed_as_integers
 from shadeloom.backends.cpu.stages import VECTORS, Stages
 from shadeloom.backends.cpu.stores import Writer
 from shadeloom.backends.cpu.target import Target
@@ -31,7 +27,6 @@ from shadeloom.ir.node import Fork
 
 _ELEMENTS = {Type.FLOAT: "float", Type.INT: "i32", Type.BOOL: "i1"}
 _FROM_DOUBLE = {Type.FLOAT: "fptrunc", Type.INT: "fptosi", Type.BOOL: "fptoui"}
-_MOST_NODES_WHEN_WIDE = 400  # past this, it would take too long to compile
 _BY_PASS = Varies.FRAME | Varies.MEMORY
 
 
@@ -41,38 +36,8 @@ class Source(NamedTuple):
 
 
 def kernel_source(kernel: Kernel, formats: Sequence[PixelFormat], out: PixelFormat, target: Target) -> Source:
-    outputs = kernel.outputs[: out.channels] if out.padded else _encoded(kernel, out, target)
-    outputs = summed_as_integers(settled(lowering.expand(outputs, maths.SRGB), formats), formats)
-    for expansions in (maths.POLYNOMIALS, {} if target.can_floor else maths.WITHOUT_SSE4):
-        outputs = lowering.expand(outputs, expansions)
-    roots = [output for output in outputs if output]
-    return _KernelWriter(formats, out, target, _lanes(roots, target)).write(outputs)
-
-
-def _encoded(kernel: Kernel, out: PixelFormat, target: Target) -> tuple[Node | None, ...]:
-    channels = lowering.channels_for(kernel.outputs, out)
-    if out.white == 1:
-        return channels
-    whole = scaled(channels, out.white)
-    if texels.saturates(out.dtype, out.step, target):
-        return tuple(whole)
-    return tuple(lang.clamp(lang.Float(channel), 0, out.white).nodes[0] for channel in whole)
-
-
-def _lanes(roots: list[Node], target: Target) -> int:
-    """A loop over neighbours spends more on addresses than on pixels, unless it takes several vectors."""
-    nodes = list(walk(roots))
-    reads = [node for node in nodes if node.op in (Op.FETCH, Op.LOOKUP)]
-    if (
-        not any(node.varies & Varies.LOOPS for node in reads)
-        or any(gathers(node) or stride(node.args[1]) not in (0, 1, 2) for node in reads)
-        or any(node.op is Op.FIRST_X for node in nodes)
-        or len(nodes) > _MOST_NODES_WHEN_WIDE
-    ):
-        return target.lanes
-    carried = sum(node.op is Op.CARRIED for node in nodes)
-    room = target.lanes // max(carried, 1)  # half of the registers, so that none spills
-    return target.lanes * (4 if room >= 8 else 2 if room >= 4 else 1)
+    outputs = lowered(kernel, formats, out, target)
+    return _KernelWriter(formats, out, target, lanes_for(list(filter(None, outputs)), target)).write(outputs)
 
 
 class _KernelWriter:

@@ -25,7 +25,7 @@ class CpuRunner:
             bins = zip(space.bins, self.compiled.plan.splats, strict=True)
             inputs = inputs + [each.sort(inputs[splat.records], splat, uniforms) for each, splat in bins]
         arena.count_frame()
-        if space.layout != layout or space.lease is not arena.lease or space.has_windows:
+        if space.layout != layout or space.lease is not arena.lease or space.follows_rows:
             space.prepare(layout, uniforms)
         geometries = [view.geometry for view in inputs]
         drawn = out.geometry

@@ -38,24 +38,24 @@ class Shape(NamedTuple):
         return buffer_pitch(self.width, self.channels) * self.height
 
 
-class Window(NamedTuple):
+class RowRange(NamedTuple):
     """The rows that a pass reads: the least and the most for its first row, and for its last."""
 
     lows: tuple[int, int]
     highs: tuple[int, int]
 
     @staticmethod
-    def of(rows: Bounds) -> Window | None:
+    def of(rows: Bounds) -> RowRange | None:
         """None unless they move steadily down."""
         lows = math.floor(rows.low[0]), math.floor(rows.low[1])
         highs = math.ceil(rows.high[0]), math.ceil(rows.high[1])
-        return Window(lows, highs) if lows[0] <= lows[1] and highs[0] <= highs[1] else None
+        return RowRange(lows, highs) if lows[0] <= lows[1] and highs[0] <= highs[1] else None
 
-    def widened(self, rows: int) -> Window:
+    def widened(self, rows: int) -> RowRange:
         (low, last_low), (high, last_high) = self
-        return Window((low - rows, last_low - rows), (high + rows, last_high + rows))
+        return RowRange((low - rows, last_low - rows), (high + rows, last_high + rows))
 
-    def holds(self, other: Window) -> bool:
+    def holds(self, other: RowRange) -> bool:
         return all(map(operator.le, (*self.lows, *other.highs), (*other.lows, *self.highs)))
 
 
@@ -73,9 +73,9 @@ class Span(NamedTuple):
     def ring(self) -> int:
         return 1 << (self.most - 1).bit_length()
 
-    def through(self, window: Window, height: int, source_height: int) -> Span:
+    def through(self, read: RowRange, height: int, source_height: int) -> Span:
         """The rows that these read. Being whole, they lie between the lines rounded inwards."""
-        (low, last_low), (high, last_high), last = *window, max(height - 1, 1)
+        (low, last_low), (high, last_high), last = *read, max(height - 1, 1)
         first = low - (low - last_low) * self.first // last
         final = high + (last_high - high) * (self.end - 1) // last
         return Span(np.clip(first, 0, source_height - 1), np.clip(final, 0, source_height - 1) + 1)
@@ -108,11 +108,11 @@ class Stream:
         return table[table[..., 2] < table[..., 3]]
 
 
-def streams(shapes: Mapping[int, Shape], windows: Mapping[int, Mapping[int, Window | None]]) -> list[Stream]:
-    """In the order in which they run. `windows` gives, for each large pass, how each reader reads it."""
+def streams(shapes: Mapping[int, Shape], ranges: Mapping[int, Mapping[int, RowRange | None]]) -> list[Stream]:
+    """In the order in which they run. `ranges` gives, for each large pass, how each reader reads it."""
     found: list[Stream] = []
     for index in sorted(shapes, reverse=True):
-        readers = windows.get(index, {})
+        readers = ranges.get(index, {})
         host = next((each for each in found if readers and readers.keys() <= each.spans.keys()), None)
         if host and (span := _span_in(host, readers, shapes, index)):
             host.spans[index] = span
@@ -122,14 +122,14 @@ def streams(shapes: Mapping[int, Shape], windows: Mapping[int, Mapping[int, Wind
 
 
 def _span_in(
-    host: Stream, readers: Mapping[int, Window | None], shapes: Mapping[int, Shape], index: int
+    host: Stream, readers: Mapping[int, RowRange | None], shapes: Mapping[int, Shape], index: int
 ) -> Span | None:
     """None if the rows are so many that the threads would draw too many of them twice."""
     shape, spans = shapes[index], []
-    for reader, window in readers.items():
-        if window is None:
+    for reader, read in readers.items():
+        if read is None:
             return None
-        spans.append(host.spans[reader].through(window, shapes[reader].height, shape.height))
+        spans.append(host.spans[reader].through(read, shapes[reader].height, shape.height))
     span = Span(np.min([each.first for each in spans], 0), np.max([each.end for each in spans], 0))
     return span if 0 < span.most * thread_count() * 4 <= shape.height else None
 

@@ -13,10 +13,10 @@ from shadeloom.backends.cpu import byte_tables, streams
 from shadeloom.backends.cpu.arena import arena
 from shadeloom.backends.cpu.memory import APRON, GEOMETRY_WORDS, buffer_geometry
 from shadeloom.backends.cpu.passes import CompiledPlan
+from shadeloom.backends.cpu.row_ranges import RowRanges
 from shadeloom.backends.cpu.splats import Bins
 from shadeloom.backends.cpu.streams import STEP, Shape, Stream
 from shadeloom.backends.cpu.threads import Job, Task, thread_count
-from shadeloom.backends.cpu.windows import Windows
 from shadeloom.frames import arrays
 
 _WORK_FOR_A_TASK = 1_500_000  # in operations on pixels: some 20 microseconds
@@ -35,7 +35,7 @@ class Workspace:
     """It stays as it is until the layout changes, or a uniform moves the rows that a stream reads."""
 
     _job: Job
-    _windows: Windows
+    _ranges: RowRanges
 
     def __init__(self, compiled: CompiledPlan) -> None:
         self._compiled, self._plan = compiled, compiled.plan
@@ -49,7 +49,7 @@ class Workspace:
         self.layout: tuple[int, ...] = ()
         self.lease: object = None
         self.bins = [Bins() for _ in plan.splats]
-        self.has_windows = False  # if so, `prepare` must see each frame
+        self.follows_rows = False  # if so, `prepare` must see each frame
         self.read_last: list[LastRead] = []
         if compiled.look_up:
             self._set_up_table()
@@ -65,14 +65,14 @@ class Workspace:
         is_new = layout != self.layout or self.lease is not arena.lease
         self.layout = ()  # in case of an interrupt
         if is_new:
-            self._windows = Windows(self._compiled, layout)
-        if self._windows.follow(uniforms) or is_new:
-            shapes = self._windows.shapes
-            every = streams.streams(shapes, self._windows.by_source)
+            self._ranges = RowRanges(self._compiled, layout)
+        if self._ranges.follow(uniforms) or is_new:
+            shapes = self._ranges.shapes
+            every = streams.streams(shapes, self._ranges.by_source)
             self._place_buffers(layout, shapes, every)
             self._share_out(shapes, every)
             self.read_last = self._inputs_of(every[-1])
-        self.layout, self.lease, self.has_windows = layout, arena.lease, bool(self._windows.readers)
+        self.layout, self.lease, self.follows_rows = layout, arena.lease, bool(self._ranges.readers)
 
     def _inputs_of(self, last: Stream) -> list[LastRead]:
         plan = self._plan

@@ -6,10 +6,10 @@ from dataclasses import dataclass
 
 from shadeloom.backends.cpu import streams
 from shadeloom.backends.cpu.passes import CompiledPlan
-from shadeloom.backends.cpu.streams import Shape, Window
+from shadeloom.backends.cpu.streams import RowRange, Shape
 from shadeloom.compiler.reach import Reach, reach_of
 
-_SLACK = 2  # rows given to a window that has moved, since it will likely move again
+_SLACK = 2  # rows given to a range that has moved, since it will likely move again
 
 
 @dataclass
@@ -21,7 +21,7 @@ class _Reader:
     seen: list[float] | None = None
 
 
-class Windows:
+class RowRanges:
     """For one layout."""
 
     def __init__(self, compiled: CompiledPlan, layout: tuple[int, ...]) -> None:
@@ -34,7 +34,7 @@ class Windows:
         large = {
             plan.inputs + i for i, shape in self.shapes.items() if shape.size >= streams.SMALLEST_STREAMED
         }
-        self.by_source: dict[int, dict[int, Window | None]] = defaultdict(dict)
+        self.by_source: dict[int, dict[int, RowRange | None]] = defaultdict(dict)
         self.readers = []
         for index in self.shapes:
             each = plan.passes[index]
@@ -47,7 +47,7 @@ class Windows:
                 )
 
     def follow(self, uniforms: Sequence[float]) -> bool:
-        """Whether any window had to change."""
+        """Whether any range had to change."""
         changed = False
         for reader in self.readers:
             if (values := [uniforms[place] for place in reader.places]) != reader.seen:
@@ -55,16 +55,16 @@ class Windows:
                 rows = reader.reach.rows(values, *self.shapes[reader.index][:2])
                 for slot in rows.keys() & reader.sources.keys():
                     changed |= self._set(
-                        self.by_source[reader.sources[slot]], reader.index, Window.of(rows[slot])
+                        self.by_source[reader.sources[slot]], reader.index, RowRange.of(rows[slot])
                     )
         return changed
 
     @staticmethod
-    def _set(windows: dict[int, Window | None], reader: int, new: Window | None) -> bool:
-        if reader in windows:
-            old = windows[reader]
+    def _set(ranges: dict[int, RowRange | None], reader: int, new: RowRange | None) -> bool:
+        if reader in ranges:
+            old = ranges[reader]
             if old == new or (old and new and old.holds(new) and new.widened(2 * _SLACK).holds(old)):
                 return False
             new = new and new.widened(_SLACK)
-        windows[reader] = new
+        ranges[reader] = new
         return True

@@ -183,3 +183,11 @@ def test_an_alpha_byte_that_pygame_does_not_show_is_not_read(backend):
     expected = blur.apply(shown(screen), backend=backend)
     np.testing.assert_array_equal(shown(blur.apply(screen, backend=backend)), expected)
     np.testing.assert_array_equal(shown(blur.apply(screen, out=screen, backend=backend)), expected)
+
+
+def test_a_large_pil_image_without_alpha_takes_a_transparent_result_as_an_array_does():
+    frame = np.tile(PIXELS, (170, 57, 1))
+    image = Image.new("RGB", frame.shape[1::-1])
+    LOOK.apply(Image.fromarray(frame), out=image)
+    np.testing.assert_array_equal(image, LOOK.apply(frame, np.empty((*frame.shape[:2], 3), np.uint8)))
+    assert image.convert("RGBA").getextrema()[3] == (255, 255)

@@ -9,8 +9,9 @@ from shadeloom.errors import BadValueError
 from shadeloom.frames import arrays
 from shadeloom.frames.view import View, packed_format, pixel_format
 
-_CHANNELS = {"L": 1, "LA": 2, "RGB": 3, "RGBA": 4}
+_CHANNELS = {"L": 1, "LA": 2, "RGB": 4, "RGBA": 4}  # of a draft; Pillow keeps RGB in four bytes too
 _FORMATS = {"RGB": pixel_format("uint8", 3, (0, 1, 2), 4), "RGBA": packed_format("uint8", 4)}
+_BAND = 2**16  # pixels
 _pointer = ctypes.PYFUNCTYPE(ctypes.c_void_p, ctypes.py_object, ctypes.c_char_p)(
     ("PyCapsule_GetPointer", ctypes.pythonapi)
 )
@@ -24,10 +25,26 @@ class _ArrowArray(ctypes.Structure):
     )
 
 
-def lent_view(image: Any) -> View | None:
-    """None for an image in another mode, one that borrows its own memory, or one in several blocks."""
-    format = _FORMATS.get(image.mode)
-    if format is None or "transparency" in image.info or not all(image.size):
+def view(image: Any) -> View | None:
+    """Of its memory, or of a copy of that. None if its pixels need converting."""
+    if (lent := _lent_view(image)) or not _is_plain(image):
+        return lent
+    width, height = image.size
+    texels, rows = np.empty((height, width, 4), np.uint8), _BAND // width + 1
+    for top in range(0, height, rows):  # a band is small enough to be lent, and to stay in cache
+        if not (band := _lent_view(image.crop((0, top, width, min(top + rows, height))))):
+            return None
+        texels[top : top + rows] = band.as_array()
+    return View(_FORMATS[image.mode], arrays.view(texels).geometry, texels)
+
+
+def _is_plain(image: Any) -> bool:
+    return image.mode in _FORMATS and "transparency" not in image.info and all(image.size)
+
+
+def _lent_view(image: Any) -> View | None:
+    """None also for an image that borrows its own memory, and for one over 16 MB, which is in pieces."""
+    if not _is_plain(image):
         return None
     image.load()
     if image.readonly:
@@ -38,24 +55,25 @@ def lent_view(image: Any) -> View | None:
         return None
     texels = _ArrowArray.from_address(_ArrowArray.from_address(_pointer(capsule, b"arrow_array")).children[0])
     width, height = image.size
-    return View(format, (texels.buffers[1], width, height, 4 * width, 4, 1, 0, 4 * width * height), capsule)
+    geometry = texels.buffers[1], width, height, 4 * width, 4, 1, 0, 4 * width * height
+    return View(_FORMATS[image.mode], geometry, capsule)
 
 
 def writable_view(image: Any) -> View:
     """The image's own memory, or else a draft for `deliver`."""
     if image.mode not in _CHANNELS:
         raise BadValueError(f"is a PIL image in mode {image.mode!r}; use one of {', '.join(_CHANNELS)}")
-    return lent_view(image) or arrays.view(
-        np.empty((image.height, image.width, _CHANNELS[image.mode]), np.uint8)
-    )
+    if lent := _lent_view(image):
+        return lent
+    return arrays.view(np.empty((image.height, image.width, _CHANNELS[image.mode]), np.uint8))
 
 
 def deliver(image: Any, drawn: View) -> None:
     if isinstance(drawn.owner, np.ndarray):
-        image.load()
-        if image.readonly:  # it shares a buffer that is not ours to write; paste() unshares it
-            image.paste(0, (0, 0, 1, 1))
-        image.frombytes(drawn.owner)
+        from PIL import Image
+
+        mode = "RGBA" if image.mode == "RGB" else image.mode
+        image.paste(Image.frombuffer(mode, image.size, drawn.owner, "raw", mode, 0, 1))
 
 
 def new_like(image: Any, source: View, size: tuple[int, int], channels: int) -> Any:

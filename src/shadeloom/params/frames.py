@@ -17,7 +17,7 @@ class FrameKind(NamedTuple):
 
 
 def _pil_view(image: Any) -> View:
-    return pil_images.lent_view(image) or arrays.view(array_from_pil(image))
+    return pil_images.view(image) or arrays.view(array_from_pil(image))
 
 
 def _gl(name: str) -> Callable[..., Any]:

@@ -28,7 +28,7 @@ TRANSCODE = """
 import sys, av
 with av.open(sys.argv[1]) as source, av.open("out.mp4", "w") as target:
     stream = target.add_stream("libx264", 30, {"crf": "18", "preset": sys.argv[2]}, width=1920, height=1080)
-    stream.thread_type = source.streams.video[0].thread_type = "AUTO"
+    stream.codec_context.thread_type = source.streams.video[0].codec_context.thread_type = "AUTO"
     for frame in source.decode(video=0):
         frame.pict_type = 0
         target.mux(stream.encode(frame))

@@ -19,9 +19,8 @@ def make_video():
             file.metadata["title"] = "Été"
             options = {"crf": "10", "g": "4"} if codec == "libx264" else {}
             stream = file.add_stream(codec, 25, options, time_base=Fraction(1, 1000))
-            stream.height, stream.width = frames[0].shape[:2]
-            stream.pix_fmt = pixels
-            for name, value in tags.items():
+            height, width = frames[0].shape[:2]
+            for name, value in dict(tags, width=width, height=height, pix_fmt=pixels).items():
                 setattr(stream.codec_context, name, value)
             if turn:
                 stream.set_display_rotation(*turn)

@@ -33,7 +33,7 @@ def film(transfer, light=None):
     frame = av.VideoFrame.from_ndarray(pixels, "rgb48le")
     with av.open("in.mkv", "w") as file:
         stream = file.add_stream("ffv1", 25, width=frame.width, height=frame.height, pix_fmt="yuv420p10le")
-        frame = frame.reformat(format=stream.pix_fmt, dst_colorspace="BT2020", dst_color_range=1)
+        frame = frame.reformat(format="yuv420p10le", dst_colorspace="BT2020", dst_color_range=1)
         for each in (frame, stream.codec_context):
             each.colorspace, each.color_range, each.color_primaries, each.color_trc = 9, 1, 9, transfer
         file.mux(stream.encode(frame) + stream.encode())

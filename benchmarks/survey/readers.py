@@ -183,7 +183,7 @@ def frames_with_pillow(path):
 
 def frames_with_pyav(path):
     with av.open(path) as file:
-        file.streams.video[0].thread_type = "AUTO"
+        file.streams.video[0].codec_context.thread_type = "AUTO"
         return [frame.to_ndarray(format="rgb24") for frame in file.decode(video=0)]
 
 

@@ -59,6 +59,39 @@ def test_a_users_effect_reads_its_last_result_in_float(backend):
     assert result[0, :, 0].tolist() == [1000.125] * 3 + [0] * 3
 
 
+class Change(sl.Effect):
+    """It reads the last trail after the new one has been drawn."""
+
+    last: sl.Feedback = sl.Feedback()
+
+    def build(self, source):
+        trail = fx.Trails(1, feedback=self.last).build(source)
+        return sl.lang.image(lambda _: abs(trail.here - self.last.here), source.size)
+
+
+def test_a_last_result_lasts_for_all_its_readers(backend):
+    change = Change()
+    change.apply(WHITE, time=0, backend=backend)
+    assert [change.apply(BLACK, time=step, backend=backend)[0, 0, 0] for step in (2, 3)] == [191, 32]
+
+
+def test_trails_keep_one_frame_of_state():
+    trails = fx.Trails()
+    for step in range(3):
+        trails.apply(WHITE, time=step)
+    assert len(set(trails.feedback.buffers)) == 1
+
+
+def test_one_feedback_can_go_from_trails_to_an_effect_that_moves_it(backend):
+    last, frame = sl.Feedback(), np.zeros((1, 40, 4))
+    frame[0, 0] = 1
+    for step in range(3):
+        fx.Trails(feedback=last).apply(frame, time=step, backend=backend)
+    for _ in range(20):
+        result = Drift(last).apply(frame, backend=backend)
+    assert result[0, :, 0].tolist() == [1] * 21 + [0] * 19
+
+
 def test_state_is_not_shared_by_accident():
     trails = fx.Trails()
     assert (fx.Hsv() | trails).has_state

@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+from collections.abc import Sequence
+from itertools import compress
 from typing import TYPE_CHECKING, Any
 
 from shadeloom.errors import BadValueError
@@ -43,13 +45,27 @@ def attach(program: Program, sources: list[Any], views: list[View]) -> list[Feed
     return feedbacks
 
 
+def _can_overwrite(program: Program, slot: int, uniforms: Sequence[float], layout: Sequence[int]) -> bool:
+    """Whether a last result is read only by the pass that draws the next, and only at the pixel it draws."""
+    own = program.feedbacks[slot].plan
+    if slot in own.scattered and uniforms[own.scattered[slot]]:
+        return False
+    passes = list(compress(own.passes[:-1], layout[2::3]))
+    for drawing in (program, *program.feedbacks.values()):
+        if drawing.plan is not own:
+            passes += drawing.plan.passes
+    return not any(slot in each.images for each in passes)
+
+
 def draw(
     program: Program, feedbacks: list[Feedback], views: list[View], numbers: list[float], *, rehearse: bool
 ) -> None:
     for (slot, drawing), feedback in zip(program.feedbacks.items(), feedbacks, strict=True):
         uniforms, layout = drawing.evaluate(numbers)
         (last, spare), size = feedback.buffers, (layout[-3], layout[-2])
-        if spare is None or spare.size != size or spare.context is not last.context:
+        if last.size == size and last.context is None and _can_overwrite(program, slot, uniforms, layout):
+            spare = feedback.buffers[1] = last  # half the memory, and half the traffic
+        elif spare is None or spare is last or spare.size != size or spare.context is not last.context:
             spare = feedback.buffers[1] = _Buffer(size, last.context)
         runner = drawing.runner(spare.view.format)
         (runner.warm_up if rehearse else runner.run)(uniforms, layout, views[:-1], spare.view)

@@ -106,12 +106,22 @@ def test_a_pil_image_comes_back_as_one(mode, gives):
     np.testing.assert_array_equal(result, LOOK.apply(np.asarray(image.convert(gives))))
 
 
+@pytest.mark.parametrize(("gap", "direction"), [(0, 1), (0, -1), (52, 1), (52, -1)])
+def test_a_pil_image_over_padded_or_bottom_up_memory(gap, direction):
+    rows = np.pad(PIXELS.reshape(13, -1)[::direction], ((0, 0), (0, gap)))
+    image = Image.frombuffer("RGBA", (37, 13), bytearray(rows), "raw", "RGBA", rows.shape[1], direction)
+    np.testing.assert_array_equal(LOOK.apply(image), LOOK.apply(PIXELS))
+    np.testing.assert_array_equal(LOOK.apply(image, out=image), LOOK.apply(PIXELS))
+
+
 def test_out_may_be_another_kind():
     shared = PIXELS.copy()
     expected, image = LOOK.apply(PIXELS), Image.fromarray(shared)
     assert LOOK.apply(image, out=image) is image
     np.testing.assert_array_equal(image, expected)
-    np.testing.assert_array_equal(shared, PIXELS)
+    pasted = PIXELS.copy()  # only from Pillow 13 does drawing on an image reach the array that it borrows
+    Image.fromarray(pasted).paste(Image.fromarray(expected))
+    np.testing.assert_array_equal(shared, pasted)
     np.testing.assert_array_equal(read(LOOK.apply(PIXELS, out=surface_of(PIXELS * 0, "BGRA"))), expected)
 
 

@@ -11,6 +11,7 @@ from pathlib import Path
 import numpy as np
 import pygame
 from PIL import Image
+from pygame._sdl2.video import Window  # plain pygame has it only here
 
 GL = ctypes.CDLL("libGL.so.1")
 
@@ -22,7 +23,7 @@ def open_pygame(size, core):
         pygame.display.gl_set_attribute(pygame.GL_CONTEXT_MINOR_VERSION, 3)
         pygame.display.gl_set_attribute(pygame.GL_CONTEXT_PROFILE_MASK, pygame.GL_CONTEXT_PROFILE_CORE)
     pygame.display.set_mode(size, pygame.OPENGL | pygame.DOUBLEBUF | pygame.RESIZABLE)
-    return pygame.Window.from_display_module()
+    return Window.from_display_module()
 
 
 def resize_pygame(window, size):

@@ -43,7 +43,7 @@ def _is_plain(image: Any) -> bool:
 
 
 def _lent_view(image: Any) -> View | None:
-    """None also for an image that borrows its own memory, and for one over 16 MB, which is in pieces."""
+    """None also for a read-only image, and for one in pieces, such as Pillow makes past 16 MB."""
     if not _is_plain(image):
         return None
     image.load()

@@ -66,6 +66,31 @@ def test_the_matrix_and_range_are_used_and_kept(make_video, tags):
     assert np.abs(rgb(result) - PATCHES[..., [2, 0, 1]])[8::16, 8::16].max() <= 4
 
 
+@pytest.mark.parametrize("color_range", [0, 1, 2], ids=["untagged", "limited", "full"])
+@pytest.mark.parametrize(("pixels", "bits"), [("gray", 8), ("gray10le", 10), ("gray16le", 16), ("ya8", 8)])
+def test_grey_is_full_range_unless_it_is_tagged(pixels, bits, color_range):
+    codes = np.tile([16, 17, 126, 235], (2, 1)) << (bits - 8)
+    frame = av.VideoFrame(4, 2, pixels)
+    stored = np.dstack([codes, codes * 0 + 51]).reshape(2, 8) if pixels == "ya8" else codes
+    memory = np.frombuffer(frame.planes[0], np.uint8 if bits == 8 else np.uint16).reshape(2, -1)
+    memory[:, : stored.shape[1]] = stored
+    with av.open("in.mkv", "w") as file:
+        stream = file.add_stream("ffv1", 25)
+        settings = {"width": 4, "height": 2, "pix_fmt": pixels, "colorspace": 1, "color_range": color_range}
+        for name, value in settings.items():
+            setattr(stream.codec_context, name, value)
+        file.mux(stream.encode(frame) + stream.encode())
+    sl.process("in.mkv", "out.mkv", fx.Vignette(0), codec="lossless")
+
+    grey = ((codes >> (bits - 8)) - 16) / 219 if color_range == 1 else codes / (2**bits - 1)
+    expected = np.dstack([grey] * 3 + [grey * 0 + 0.2] * (pixels == "ya8"))
+    for name in ("in.mkv", "out.mkv"):
+        ((shown, _, _),) = sl.read_frames(name)
+        np.testing.assert_allclose(shown / np.iinfo(shown.dtype).max, expected, atol=0.6 / 2 ** min(bits, 12))
+    if color_range == 1:
+        np.testing.assert_array_equal(planes(decoded("out.mkv")[0])[0], codes)
+
+
 def test_light_past_white_is_clipped_as_in_a_still(make_video):
     make_video("in.mkv", [PATCHES])
     look = fx.BrightnessContrast(contrast=4)

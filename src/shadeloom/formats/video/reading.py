@@ -19,6 +19,8 @@ from shadeloom.formats.video.library import DECODING, damaged, library, open_inp
 from shadeloom.formats.video.storage import (
     BT601,
     BT709,
+    FULL_RANGE,
+    LIMITED_RANGE,
     LUMA_OF_RED_AND_BLUE,
     RGB,
     UNSPECIFIED,
@@ -26,7 +28,7 @@ from shadeloom.formats.video.storage import (
     planes_of,
 )
 
-_FULL_RANGE = 2
+_GREY = re.compile(r"(gray|ya)\d*(le|be)?")
 PQ, HLG = 16, 18
 WIDE_PRIMARIES = {  # x and y of red, green, blue and white
     9: (0.708, 0.292, 0.170, 0.797, 0.131, 0.046, 0.3127, 0.329),  # BT.2020
@@ -50,7 +52,7 @@ class Tags(NamedTuple):
     """What a file says of its colours, under PyAV's names."""
 
     colorspace: int = BT709
-    color_range: int = 1
+    color_range: int = LIMITED_RANGE
     color_primaries: int = BT709
     color_trc: int = BT709
 
@@ -115,6 +117,8 @@ class Video:
         storage = _storage(frame, self.path)
         as_stored = Storage.named(frame.format.name)
         if as_stored is None or (frame.width, frame.height) != self.stored_size:
+            if _GREY.fullmatch(frame.format.name):  # with other tags, FFmpeg would change its numbers
+                frame.colorspace, frame.color_range = UNSPECIFIED, FULL_RANGE
             frame = frame.reformat(*self.stored_size, format=storage.name, interpolation="BICUBIC")
         planes = [upright(plane, self.orientation) for plane in planes_of(frame, storage)]
         return Picture(planes, _turned(storage, self.orientation), time, duration)
@@ -211,7 +215,12 @@ def _storage(frame: Any, path: StrPath) -> Storage:
     """The frame's own, or the planar one that loses nothing of it."""
     format = frame.format
     storage = Storage.named(format.name)
-    if storage is None:
+    if _GREY.fullmatch(format.name) and (bits := format.components[0].bits) <= 16:
+        alpha = len(format.components) == 2
+        if frame.color_range != LIMITED_RANGE:  # without a tag, FFmpeg takes grey for full range
+            return Storage(bits, (1, 1), alpha, RGB, True)
+        storage = Storage(bits, alpha=alpha)  # luma, whose chroma is neutral
+    elif storage is None:
         bits = 8 if max(each.bits for each in format.components) <= 8 else 16
         alpha = format.has_palette or any(each.is_alpha for each in format.components)
         if format.is_rgb or format.has_palette or len(format.components) < 3:
@@ -226,7 +235,7 @@ def _storage(frame: Any, path: StrPath) -> Storage:
         raise BadFileError(
             f"{quoted(path)} has the rare colour matrix {matrix}; export it as BT.709 or BT.2020"
         )
-    return replace(storage, matrix=matrix, full_range=storage.full_range or frame.color_range == _FULL_RANGE)
+    return replace(storage, matrix=matrix, full_range=storage.full_range or frame.color_range == FULL_RANGE)
 
 
 def usual_matrix(width: int, height: int) -> int:

@@ -21,6 +21,7 @@ LUMA_OF_RED_AND_BLUE = {
     7: (0.212, 0.087),
     9: (0.2627, 0.0593),
 }
+LIMITED_RANGE, FULL_RANGE = 1, 2  # as FFmpeg numbers them
 
 _STEPS = {"420": (2, 2), "422": (2, 1), "440": (1, 2), "444": (1, 1)}
 _PLANAR = re.compile(r"(?:yuv[ja]?(420|422|440|444)|gbra?)p(?:(\d+)le)?")

@@ -13,7 +13,7 @@ from shadeloom.formats.video import CONTAINERS
 from shadeloom.formats.video.codecs import Encoding
 from shadeloom.formats.video.library import library, open_input
 from shadeloom.formats.video.reading import Tags, Video, usual_matrix
-from shadeloom.formats.video.storage import UNSPECIFIED
+from shadeloom.formats.video.storage import FULL_RANGE, LIMITED_RANGE, UNSPECIFIED
 from shadeloom.formats.video.tracks import Tracks, own_tags
 
 
@@ -140,6 +140,6 @@ def _tags(encoding: Encoding, size: tuple[int, int], source: Video | None) -> Ta
     storage = encoding.storage
     tags = source.tags if source else Tags()
     if storage.full_range or tags.color_range:
-        tags = tags._replace(color_range=2 if storage.full_range else 1)
+        tags = tags._replace(color_range=FULL_RANGE if storage.full_range else LIMITED_RANGE)
     silent = tags.colorspace == UNSPECIFIED and storage.matrix == usual_matrix(*size)
     return tags if silent else tags._replace(colorspace=storage.matrix)

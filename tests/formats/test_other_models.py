@@ -38,6 +38,21 @@ def test_comments_are_passed_over_but_a_name_keeps_its_hash(read):
     assert piece.look.settings["base_color"] == (1, 0, 0, 1)
 
 
+@pytest.mark.parametrize(
+    ("material", "alpha"),
+    [
+        ("d 0.25", 0.25),
+        ("d -halo 0.25", 0.25),
+        ("Tr 0.25 # glass", 0.75),
+        ("d 0.25\nTr 0.5", 0.25),
+        ("Tr 0", 1),
+        ("Tr 1", 1),
+    ],
+)
+def test_tr_gives_the_transparency_where_there_is_no_d(read, material, alpha):
+    assert read(TEXTURED, material).look.settings["base_color"][3] == alpha
+
+
 def test_a_textures_options_are_applied(read, tmp_path):
     sl.save_image(noise(4, 4, 3), tmp_path / "2 skins.png")
     piece = read(

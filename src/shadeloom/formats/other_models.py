@@ -112,7 +112,7 @@ def _look(material: Any, kind: str) -> Look | None:
         return np.array(given.get(name, default), float).ravel().tolist()  # type: ignore[no-any-return]
 
     settings: dict[str, Any] = {
-        "base_color": (*(numbers("kd", 1.0 if has_file else 0.8) * 3)[:3], numbers("d", 1)[0]),
+        "base_color": (*(numbers("kd", 1.0 if has_file else 0.8) * 3)[:3], _opacity(given)),
         "double_sided": True,  # these formats do not say, and a scan is often open
         "emissive": tuple((numbers("ke", 0) * 3)[:3]),
         "roughness": (2 / (max(numbers("ns", 30)[0], 0) + 2)) ** 0.25,  # from a Blinn-Phong exponent
@@ -121,3 +121,10 @@ def _look(material: Any, kind: str) -> Look | None:
         options = obj.split_map(image.info.get("file_path", ""))[1]
         settings["base_color_map"] = Map(with_channels(array_from_pil(image), "a texture"), options)
     return Look(settings)
+
+
+def _opacity(statements: dict[str, list[str]]) -> float:
+    if "d" in statements:
+        return float(statements["d"][-1])  # `-halo` may come first
+    # Some exporters write `Tr 1` for opaque, and few models are meant to be invisible.
+    return 1 - float(statements.get("tr", ["0"])[0]) or 1.0

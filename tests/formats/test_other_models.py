@@ -35,7 +35,7 @@ def test_comments_are_passed_over_but_a_name_keeps_its_hash(read):
     )
     piece = read(text, "Kd 1 0 0 # red")
     assert piece.vertices[piece.faces].tolist() == [[[0, 0, 0], [1, 0, 0], [0, 1, 0]]]
-    assert piece.look.settings["base_color"] == (1, 0, 0, 1)
+    assert piece.material.settings["base_color"] == (1, 0, 0, 1)
 
 
 @pytest.mark.parametrize(
@@ -50,7 +50,7 @@ def test_comments_are_passed_over_but_a_name_keeps_its_hash(read):
     ],
 )
 def test_tr_gives_the_transparency_where_there_is_no_d(read, material, alpha):
-    assert read(TEXTURED, material).look.settings["base_color"][3] == alpha
+    assert read(TEXTURED, material).material.settings["base_color"][3] == alpha
 
 
 def test_a_textures_options_are_applied(read, tmp_path):
@@ -58,7 +58,7 @@ def test_a_textures_options_are_applied(read, tmp_path):
     piece = read(
         TEXTURED, "map_Kd -clamp on -o 0.25 -0.5 0 -imfchan r -s 2 3 1 -bm 1 -type sphere 2 skins.png"
     )
-    pixels, settings = piece.look.settings["base_color_map"]
+    pixels, settings = piece.material.settings["base_color_map"]
     np.testing.assert_array_equal(pixels, noise(4, 4, 3))
     from_the_top = piece.attributes["uvs"] * settings["scale"] + settings["offset"]
     assert (from_the_top * (1, -1) + (0, 1)).tolist() == [[0.25, -0.5], [2.25, -0.5], [0.25, 2.5]]

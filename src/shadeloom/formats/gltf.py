@@ -120,8 +120,8 @@ def _piece(document: Document, materials: Materials, primitive: dict[str, Any], 
         vertices = vertices[corners]
         attributes = {name: values[corners] for name, values in attributes.items() if name != "tangents"}
         attributes["normals"] = np.zeros_like(vertices)
-    look = materials.look(primitive["material"]) if "material" in primitive else None
-    return Piece(vertices, faces, attributes, look)
+    material = materials.spec(primitive["material"]) if "material" in primitive else None
+    return Piece(vertices, faces, attributes, material)
 
 
 def _triangles(indices: NDArray[Any], mode: int) -> NDArray[Any]:
@@ -139,4 +139,4 @@ def _moved(piece: Piece, matrix: NDArray[Any]) -> Piece:
     attributes["normals"] = attributes["normals"] @ (cofactors * (side / (abs(cofactors).max() or 1)))
     if (tangents := attributes.get("tangents")) is not None:
         attributes["tangents"] = np.column_stack([tangents[:, :3] @ linear, tangents[:, 3] * side])
-    return Piece(piece.vertices @ linear + matrix[:3, 3], piece.faces[:, ::side], attributes, piece.look)
+    return Piece(piece.vertices @ linear + matrix[:3, 3], piece.faces[:, ::side], attributes, piece.material)

@@ -9,7 +9,7 @@ import numpy as np
 from shadeloom.formats import srgb
 from shadeloom.formats.embedded import decode_image
 from shadeloom.formats.gltf_data import Document
-from shadeloom.formats.models import Look, Map
+from shadeloom.formats.models import Map, MaterialSpec
 from shadeloom.formats.pixels import Pixels
 
 _WRAPS = {10497: "repeat", 33071: "clamp", 33648: "mirror"}
@@ -21,9 +21,9 @@ class Materials:
 
     def __init__(self, document: Document) -> None:
         self._document = document
-        self.look, self._image = cache(self._read_look), cache(self._read_image)
+        self.spec, self._image = cache(self._read_spec), cache(self._read_image)
 
-    def _read_look(self, index: int) -> Look:
+    def _read_spec(self, index: int) -> MaterialSpec:
         material = self._document.item("materials", index)
         pbr, extensions = material.get("pbrMetallicRoughness", {}), material.get("extensions", {})
         older = extensions.get("KHR_materials_pbrSpecularGlossiness")
@@ -57,7 +57,7 @@ class Materials:
             "alpha_mode": material.get("alphaMode", "OPAQUE").lower(),
             "alpha_cutoff": material.get("alphaCutoff", 0.5),
         }
-        return Look(settings | {name: self._map(use) for name, use in maps.items() if use})
+        return MaterialSpec(settings | {name: self._map(use) for name, use in maps.items() if use})
 
     def _map(self, use: dict[str, Any]) -> Map:
         texture = self._document.item("textures", use["index"])

@@ -18,7 +18,7 @@ class Map(NamedTuple):
 
 
 @dataclass(eq=False)
-class Look:
+class MaterialSpec:
     """A material, as the parameters of a `Surface`."""
 
     settings: dict[str, Any] = field(default_factory=dict)
@@ -28,7 +28,7 @@ class Piece(NamedTuple):
     vertices: NDArray[Any]
     faces: NDArray[Any]
     attributes: dict[str, NDArray[Any]]  # by the names that a `Mesh` takes; colours are encoded RGBA floats
-    look: Look | None
+    material: MaterialSpec | None
 
 
 def check_triangles(path: Path, count: int) -> None:

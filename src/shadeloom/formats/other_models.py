@@ -10,7 +10,7 @@ import numpy as np
 from shadeloom.errors import BadFileError, Error, MissingFileError
 from shadeloom.formats import obj
 from shadeloom.formats.files import quoted, read_bytes
-from shadeloom.formats.models import MAX_BYTES, Look, Map, Piece, check_triangles, companion
+from shadeloom.formats.models import MAX_BYTES, Map, MaterialSpec, Piece, check_triangles, companion
 from shadeloom.formats.pillow_reader import decoding, open_with_pillow
 from shadeloom.formats.pixels import array_from_pil, to_floats, to_rgba, with_channels
 
@@ -91,7 +91,7 @@ def _pieces(path: Path, meshes: Any, kind: str) -> Iterator[Piece]:
                 {name: each[corners] for name, each in attributes.items()},
             )
             attributes["colors"] = np.repeat(_colors(colors), 3, 0)
-        yield Piece(vertices, faces, attributes, _look(getattr(visual, "material", None), kind))
+        yield Piece(vertices, faces, attributes, _material(getattr(visual, "material", None), kind))
 
 
 def _colors(values: Any) -> Any:
@@ -101,7 +101,7 @@ def _colors(values: Any) -> Any:
     return to_floats(to_rgba(colors[None] / white))[0]
 
 
-def _look(material: Any, kind: str) -> Look | None:
+def _material(material: Any, kind: str) -> MaterialSpec | None:
     image: Any = getattr(material, "image", None)
     given = getattr(material, "kwargs", {})
     has_file = image is not None and image.format is not None  # trimesh makes up a grey one otherwise
@@ -120,7 +120,7 @@ def _look(material: Any, kind: str) -> Look | None:
     if has_file:
         options = obj.split_map(image.info.get("file_path", ""))[1]
         settings["base_color_map"] = Map(with_channels(array_from_pil(image), "a texture"), options)
-    return Look(settings)
+    return MaterialSpec(settings)
 
 
 def _opacity(statements: dict[str, list[str]]) -> float:

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from dataclasses import dataclass, field, replace
-from typing import TYPE_CHECKING, Any, NamedTuple, cast
+from typing import TYPE_CHECKING, Any, cast
 
 import numpy as np
 
@@ -17,11 +17,6 @@ from shadeloom.runtime.apply import bind
 
 if TYPE_CHECKING:
     from shadeloom.formats.video.storage import Storage
-
-
-class Outline(NamedTuple):
-    size: tuple[int, int]
-    alpha: bool  # whether any pixel might be transparent
 
 
 class _OnBackground(Effect):
@@ -60,17 +55,17 @@ class Shot:
     def _whole_look(self) -> Effect:
         return decoder | self.look if (decoder := self.decoder()) else self.look
 
-    def outline(self) -> Outline:
-        """Without drawing. A look can make an opaque frame transparent, as a colour key does."""
+    def size_and_alpha(self) -> tuple[tuple[int, int], bool]:
+        """Of the result, without drawing it. A look, such as a colour key, can give an opaque frame alpha."""
         program, *_, target = bind(self._whole_look(), self.planes[0], None, self.time, self.backend, [])
-        return Outline(target.size, program.plan.passes[-1].kernel.outputs[3] is not const(1.0))
+        return target.size, program.plan.passes[-1].kernel.outputs[3] is not const(1.0)
 
     def drawn(self, dtype: Any = None) -> Frame:
         """As RGB or RGBA, and by default as deep as the source."""
         source = self.planes[0]
         if self.storage is None and not len(self.look):
             return Frame(source, self.time, self.duration)
-        (width, height), alpha = self.outline()
+        (width, height), alpha = self.size_and_alpha()
         out = np.empty((height, width, 3 + alpha), dtype or source.dtype)
         self._whole_look().apply(source, out, time=self.time, backend=self.backend)
         return Frame(out, self.time, self.duration)

@@ -30,7 +30,7 @@ _FINE_TICK = Fraction(1, 120_000)  # it divides the frames of all the usual rate
 
 def write_video(shots: Iterator[Shot], target: Target, like: Clip | None) -> None:
     first, path = next(shots), target.path
-    size, alpha = first.outline()
+    size, alpha = first.size_and_alpha()
     source = like.video if like else None
     if like and source and source.unlike_srgb and like.hdr in ("convert", "lut"):
         source = source.as_bt709()
@@ -72,7 +72,7 @@ class Painter:
     def paint(self, shot: Shot) -> Any:
         """A new PyAV frame."""
         storage, cannot = self.storage, f"cannot write {quoted(self.path)}"
-        size, alpha = shot.outline()
+        size, alpha = shot.size_and_alpha()
         if size != self.size:
             raise BadValueError(
                 f"{cannot}: the frame at {shot.time:.3f} seconds is {size[0]}x{size[1]}, but the first is "

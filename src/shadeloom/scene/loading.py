@@ -7,7 +7,7 @@ import numpy as np
 from shadeloom.errors import BadFileError, BadTypeError, BadValueError
 from shadeloom.formats.files import StrPath, as_path, quoted
 from shadeloom.formats.gltf import read_gltf
-from shadeloom.formats.models import Look, Map, Piece
+from shadeloom.formats.models import Map, MaterialSpec, Piece
 from shadeloom.formats.other_models import read_with_trimesh
 from shadeloom.params.sources import Fixed
 from shadeloom.scene import geometry
@@ -50,17 +50,17 @@ def _with_normals(piece: Piece) -> Piece:
         return piece
     copied, faces, normals = geometry.creased(piece.vertices, piece.faces)
     attributes = {name: values[copied] for name, values in piece.attributes.items()}
-    return Piece(piece.vertices[copied], faces, attributes | {"normals": normals}, piece.look)
+    return Piece(piece.vertices[copied], faces, attributes | {"normals": normals}, piece.material)
 
 
 def _joined(pieces: list[Piece]) -> Mesh:
     images: dict[int, Fixed] = {}
-    materials = {look: _material(look, images) for look in dict.fromkeys(piece.look for piece in pieces)}
-    ranks = {look: rank for rank, look in enumerate(materials)}
-    pieces = sorted(pieces, key=lambda piece: ranks[piece.look])
+    materials = {spec: _material(spec, images) for spec in dict.fromkeys(piece.material for piece in pieces)}
+    ranks = {spec: rank for rank, spec in enumerate(materials)}
+    pieces = sorted(pieces, key=lambda piece: ranks[piece.material])
     parts: list[Part] = []
     for piece in pieces:
-        material, stop = materials[piece.look], parts[-1].faces.stop if parts else 0
+        material, stop = materials[piece.material], parts[-1].faces.stop if parts else 0
         # See-through pieces stay apart, to be sorted by depth.
         joins = (
             parts and parts[-1].material is material and not (material and material._alpha_mode() == "blend")
@@ -84,12 +84,12 @@ def _joined(pieces: list[Piece]) -> Mesh:
     return Mesh(np.concatenate([piece.vertices for piece in pieces]), faces, parts=parts, **attributes)
 
 
-def _material(look: Look | None, images: dict[int, Fixed]) -> Surface | None:
+def _material(spec: MaterialSpec | None, images: dict[int, Fixed]) -> Surface | None:
     def converted(value: Any) -> Any:
         if not isinstance(value, Map):
             return value
         return Texture(images.setdefault(id(value.pixels), Fixed(value.pixels)), **value.settings)
 
     return (
-        None if look is None else Surface(**{name: converted(value) for name, value in look.settings.items()})
+        None if spec is None else Surface(**{name: converted(value) for name, value in spec.settings.items()})
     )

@@ -10,11 +10,12 @@ from hypothesis import strategies as st
 
 import shadeloom as sl
 from shadeloom import fx
+from shadeloom.looks.known import listed_effects
 from shadeloom.playground.document import Document
 from shadeloom.playground.python_text import as_python
 from shadeloom.playground.session import Session
 from shadeloom.playground.subjects import SCENES
-from shadeloom.playground.values import addable_effects, new_effect, starter, typed
+from shadeloom.playground.values import new_effect, starter, typed
 from shadeloom.playground.viewport import Viewport
 
 from support import noise, run_python
@@ -180,8 +181,8 @@ def test_every_effect_can_be_added_saved_and_copied(cls, tmp_path):
 def test_the_list_to_add_from_has_users_effects_and_no_internal_one(photo):
     Path("mine.py").write_text(MINE)
     Session("photo.png", "mine.py")
-    assert {"Paint", "Bloom"} <= addable_effects().keys()
-    assert not {"Chain", "Coloring"} & addable_effects().keys()
+    assert {"Paint", "Bloom"} <= listed_effects().keys()
+    assert not {"Chain", "Coloring"} & listed_effects().keys()
 
 
 def test_copied_python_runs_in_a_new_program(photo):

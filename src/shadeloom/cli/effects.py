@@ -7,9 +7,9 @@ from typing import Annotated
 import typer
 
 from shadeloom.cli.options import EffectsOption, load_all
-from shadeloom.effect import Chain, Effect
+from shadeloom.effect import Effect
 from shadeloom.errors import BadValueError, suggest
-from shadeloom.looks import known_effects
+from shadeloom.looks.known import listed_effects
 from shadeloom.params.declare import REQUIRED
 from shadeloom.params.text import as_text
 
@@ -20,7 +20,7 @@ def effects(
 ) -> None:
     """List the effects, or one effect's parameters."""
     load_all(effects)
-    known = {key: cls for key, cls in sorted(known_effects(installed=True).items()) if cls is not Chain}
+    known = listed_effects()
     if name is None:
         _print_table([(key, _summary(cls).partition("\n")[0]) for key, cls in known.items()])
         return

@@ -9,6 +9,8 @@ from numpy.typing import NDArray
 from shadeloom.errors import BadFileError, MissingFileError
 from shadeloom.formats.files import excerpt, quoted
 
+GLTF_EXTENSIONS = (".gltf", ".glb")
+MODEL_EXTENSIONS = (*GLTF_EXTENSIONS, ".obj", ".stl", ".ply")
 MAX_BYTES, MAX_TRIANGLES = 2**31, 20_000_000
 
 

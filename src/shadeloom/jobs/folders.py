@@ -10,13 +10,13 @@ from pathlib import Path
 
 from shadeloom.errors import BadValueError, Error, MissingFileError, suggest
 from shadeloom.formats.files import StrPath, accessing, as_path, quoted
-from shadeloom.formats.images import READ_EXTENSIONS, WRITTEN_EXTENSIONS
+from shadeloom.formats.images import READ_EXTENSIONS
 from shadeloom.formats.sequences import sequence_of
-from shadeloom.formats.video import CONTAINERS, VIDEO_EXTENSIONS
+from shadeloom.formats.video import VIDEO_EXTENSIONS
 from shadeloom.jobs.one_file import Progress
+from shadeloom.jobs.writing import TARGET_EXTENSIONS
 
 _READ = (*READ_EXTENSIONS, *VIDEO_EXTENSIONS)
-_WRITTEN = (*WRITTEN_EXTENSIONS, *CONTAINERS)
 _STAND_INS = {".hdr": ".exr", ".jfif": ".jpg"} | dict.fromkeys(VIDEO_EXTENSIONS, ".mp4")
 
 
@@ -43,15 +43,17 @@ def is_many(source: StrPath) -> bool:
 def pair_up(sources: Sequence[StrPath], folder: Path, format: str | None) -> dict[Path, Path]:
     """A target for each file, at its place below the sources' common folder."""
     extension = format and "." + str(format).lower().removeprefix(".")
-    if extension and extension not in _WRITTEN:
-        raise BadValueError(f"{format!r} is not a format that we write; {suggest(extension, _WRITTEN)}")
+    if extension and extension not in TARGET_EXTENSIONS:
+        raise BadValueError(
+            f"{format!r} is not a format that we write; {suggest(extension, TARGET_EXTENSIONS)}"
+        )
     found = [_files(source, folder) for source in sources]
     root = os.path.commonpath([_absolute(root) for root, _ in found])
     names = {_absolute(file): file for _, files in found for file in files}
     targets = {}
     for absolute, file in names.items():
         own = file.suffix.lower()
-        suffix = extension or (file.suffix if own in _WRITTEN else _STAND_INS.get(own, ".png"))
+        suffix = extension or (file.suffix if own in TARGET_EXTENSIONS else _STAND_INS.get(own, ".png"))
         targets[file] = (folder / absolute.relative_to(root)).with_suffix(suffix)
     # a.jpg and a.png become a.jpg.webp and a.png.webp.
     counts = Counter(map(_identity, targets.values()))

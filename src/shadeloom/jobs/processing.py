@@ -9,7 +9,7 @@ from shadeloom.data.color import ColorLike
 from shadeloom.effect import Backend, Effect
 from shadeloom.errors import BadValueError, Error
 from shadeloom.formats.files import StrPath, accessing, as_path, quoted
-from shadeloom.formats.images import WRITTEN_EXTENSIONS, check_quality
+from shadeloom.formats.images import check_quality
 from shadeloom.formats.sequences import sequence_of
 from shadeloom.formats.video import CONTAINERS, Codec, Hdr
 from shadeloom.jobs.clips import check_hdr, check_seconds
@@ -17,7 +17,7 @@ from shadeloom.jobs.folders import is_many, pair_up, run_all
 from shadeloom.jobs.one_file import Job, Progress
 from shadeloom.jobs.shots import _OnBackground
 from shadeloom.jobs.threads import core_count
-from shadeloom.jobs.writing import Target
+from shadeloom.jobs.writing import TARGET_EXTENSIONS, Target
 from shadeloom.looks import look_from
 
 
@@ -83,7 +83,7 @@ def process(
         return [as_path(target)]
 
     folder = as_path(target)
-    if not is_folder and (folder.exists() or folder.suffix.lower() in (*WRITTEN_EXTENSIONS, *CONTAINERS)):
+    if not is_folder and (folder.exists() or folder.suffix.lower() in TARGET_EXTENSIONS):
         raise BadValueError(
             f"{quoted(target)} is one file, and each input needs its own; give a folder, or read numbered "
             "frames as in frame_%04d.png"

@@ -25,6 +25,8 @@ from shadeloom.jobs.clips import USUAL_FPS, Clip, frame_rate
 from shadeloom.jobs.shots import Shot
 from shadeloom.jobs.threads import core_count, for_each
 
+TARGET_EXTENSIONS = (*WRITTEN_EXTENSIONS, *CONTAINERS)
+
 
 @dataclass(frozen=True)
 class Target:
@@ -41,7 +43,7 @@ class Target:
     numbered: bool = True  # whether a name such as out_%04d.png is a pattern
 
     def __post_init__(self) -> None:
-        known = WRITTEN_EXTENSIONS if self.sequence else (*WRITTEN_EXTENSIONS, *CONTAINERS)
+        known = WRITTEN_EXTENSIONS if self.sequence else TARGET_EXTENSIONS
         if self.extension not in known:
             raise BadValueError(
                 f"cannot write {quoted(self.path)}: {self.extension!r} is not an extension that we write; "

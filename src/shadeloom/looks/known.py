@@ -7,6 +7,7 @@ import sys
 import traceback
 from collections.abc import Iterator
 from pathlib import Path
+from typing import Any
 
 from shadeloom import fx
 from shadeloom.effect import Chain, Effect
@@ -21,17 +22,22 @@ def known_effects(*, installed: bool = False) -> dict[str, type[Effect]]:
 
     `installed` first imports the packages that declare a `shadeloom.effects` entry point.
     """
-
-    def family(cls: type[Effect]) -> Iterator[type[Effect]]:
-        for subclass in cls.__subclasses__():
-            yield subclass
-            yield from family(subclass)
-
     if installed:
         _load_installed()
     built_in = {name: getattr(fx, name) for name in dir(fx) if name[0].isupper()}
-    users = (cls for cls in family(Effect) if not cls.__module__.startswith("shadeloom."))
+    users = (cls for cls in descendants(Effect) if not cls.__module__.startswith("shadeloom."))
     return {cls.__name__: cls for cls in (*users, Chain) if not cls.__name__.startswith("_")} | built_in
+
+
+def listed_effects() -> dict[str, type[Effect]]:
+    """Those to offer a user, in the order of their names."""
+    return {name: cls for name, cls in sorted(known_effects(installed=True).items()) if cls is not Chain}
+
+
+def descendants(cls: type[Any]) -> Iterator[type[Any]]:
+    for subclass in cls.__subclasses__():
+        yield subclass
+        yield from descendants(subclass)
 
 
 @functools.cache

@@ -44,9 +44,15 @@ class Reader:
         self.line = 0  # of what is being read, once there is a tree
 
     def look(self) -> Effect:
+        look = self.value(self._parsed(), 0)
+        if not isinstance(look, Effect):
+            raise BadValueError(f"a look is one or more effects, {_EXAMPLE}")
+        return look
+
+    def _parsed(self) -> ast.expr:
         try:
             with warnings.catch_warnings(action="ignore"):  # about a backslash in a Windows path
-                tree = ast.parse(self.text, mode="eval").body
+                return ast.parse(self.text, mode="eval").body
         except SyntaxError as error:
             lines = self.text.splitlines()
             line = min(max(error.lineno or 2, 2), len(lines) - 1)
@@ -59,10 +65,13 @@ class Reader:
             raise BadValueError(
                 f"the look is past its limits ({MAX_EFFECTS} effects, nested {MAX_NESTING} deep)"
             ) from None
-        look = self.value(tree, 0)
-        if not isinstance(look, Effect):
-            raise BadValueError(f"a look is one or more effects, {_EXAMPLE}")
-        return look
+
+    def tree(self) -> ast.expr | None:
+        """None if the text is not an expression."""
+        try:
+            return self._parsed()
+        except BadValueError:
+            return None
 
     def value(self, node: ast.expr, depth: int) -> Any:
         self.line = node.lineno - 1

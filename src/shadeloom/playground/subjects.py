@@ -14,12 +14,12 @@ from shadeloom.demos import art, lake, sketches
 from shadeloom.errors import MissingFileError, suggest
 from shadeloom.formats.files import quoted
 from shadeloom.formats.images import load_image
+from shadeloom.formats.models import MODEL_EXTENSIONS
 from shadeloom.formats.pixels import Pixels
 
 if TYPE_CHECKING:
     from shadeloom.scene import Material, Mesh
 
-MODEL_EXTENSIONS = (".gltf", ".glb", ".obj", ".stl", ".ply")
 MATERIALS = ("Own", "Surface", "Unified", "Lava", "Ice")
 _MODEL_SIZE = 960, 640
 _FOV, _DISTANCE = 30, 4.4  # takes in a sphere of radius 1

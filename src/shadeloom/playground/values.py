@@ -8,7 +8,6 @@ from shadeloom.data.named import PALETTES
 from shadeloom.demos import art, lake
 from shadeloom.effect import Effect
 from shadeloom.errors import BadValueError
-from shadeloom.looks import known_effects
 from shadeloom.looks.reader import Reader
 from shadeloom.params.declare import REQUIRED, Parameter
 from shadeloom.params.kinds import Choice, ImageKind, Numbers
@@ -19,10 +18,6 @@ void mainImage(out vec4 color, in vec2 xy) {
     color = texture(iChannel0, xy / iResolution.xy);
     color.rgb = mix(color.rgb, color.bgr, amount);
 }"""
-
-
-def addable_effects() -> dict[str, type[Effect]]:
-    return {name: cls for name, cls in known_effects(installed=True).items() if name != "Chain"}
 
 
 def new_effect(cls: type[Effect]) -> Effect:
@@ -67,9 +62,7 @@ def typed(parameter: Parameter, text: str) -> Any:
     if not (text := text.strip()):
         return None
     reader = Reader(text)
-    try:
-        tree = ast.parse(reader.text, mode="eval").body
-    except (SyntaxError, ValueError, RecursionError, MemoryError):
+    if (tree := reader.tree()) is None:
         return text
     is_value = isinstance(tree, ast.Constant | ast.UnaryOp | ast.Tuple) or text[-1] in ")]}"
     return reader.fitted(parameter, reader.value(tree, 1) if is_value and text[0] != "#" else text, False)

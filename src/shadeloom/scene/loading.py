@@ -7,7 +7,7 @@ import numpy as np
 from shadeloom.errors import BadFileError, BadTypeError, BadValueError
 from shadeloom.formats.files import StrPath, as_path, quoted
 from shadeloom.formats.gltf import read_gltf
-from shadeloom.formats.models import Map, MaterialSpec, Piece
+from shadeloom.formats.models import GLTF_EXTENSIONS, MODEL_EXTENSIONS, Map, MaterialSpec, Piece
 from shadeloom.formats.other_models import read_with_trimesh
 from shadeloom.params.sources import Fixed
 from shadeloom.scene import geometry
@@ -15,9 +15,6 @@ from shadeloom.scene.mesh import Mesh, Part
 from shadeloom.scene.surface import Surface
 from shadeloom.scene.textures import Texture
 
-_READERS = dict.fromkeys((".gltf", ".glb"), read_gltf) | dict.fromkeys(
-    (".obj", ".stl", ".ply"), read_with_trimesh
-)
 # What stands in where a piece lacks an attribute that another has. A mesh computes those that are zero.
 _FILLERS = {
     "normals": (0, 0, 0),
@@ -30,10 +27,11 @@ _FILLERS = {
 
 def load_mesh(path: StrPath) -> Mesh:
     file = as_path(path)
-    if not (read := _READERS.get(file.suffix.lower())):
+    if file.suffix.lower() not in MODEL_EXTENSIONS:
         raise BadValueError(
-            f"cannot read {quoted(path)} as a model; convert it to one of {', '.join(_READERS)}"
+            f"cannot read {quoted(path)} as a model; convert it to one of {', '.join(MODEL_EXTENSIONS)}"
         )
+    read = read_gltf if file.suffix.lower() in GLTF_EXTENSIONS else read_with_trimesh
     pieces = [piece for piece in read(file) if len(piece.faces)]
     if not pieces:
         raise BadFileError(f"{quoted(path)} has no triangles; export it with faces, not only points or lines")

@@ -7,10 +7,11 @@ from functools import partial
 from imgui_bundle import imgui
 
 from shadeloom.effect import Effect
+from shadeloom.looks.known import listed_effects
 from shadeloom.playground.session import ACTION, Session
 from shadeloom.playground.subjects import MATERIALS, Model, material_named
 from shadeloom.playground.ui.controls import Controls
-from shadeloom.playground.values import addable_effects, new_effect
+from shadeloom.playground.values import new_effect
 
 
 class ChainPanel:
@@ -42,7 +43,7 @@ class ChainPanel:
         if imgui.button("Add effect", (-1, 0)):
             self._search = ""
             with self._session.problems.noting(ACTION):
-                self._known = addable_effects()
+                self._known = listed_effects()
             imgui.open_popup("add")
         imgui.set_next_window_pos((imgui.get_item_rect_min().x, imgui.get_item_rect_max().y))
         imgui.set_next_window_size((imgui.get_font_size() * 46, imgui.get_font_size() * 32))

@@ -8,9 +8,10 @@ from typing import NamedTuple
 from imgui_bundle import hello_imgui, imgui
 
 from shadeloom.formats.images import READ_EXTENSIONS, WRITTEN_EXTENSIONS
+from shadeloom.formats.models import MODEL_EXTENSIONS
 from shadeloom.playground.python_text import as_python
 from shadeloom.playground.session import ACTION, LOOK_EXTENSIONS, Session
-from shadeloom.playground.subjects import MODEL_EXTENSIONS, SCENES
+from shadeloom.playground.subjects import SCENES
 from shadeloom.playground.ui.dialogs import Answers, Dialogs
 from shadeloom.playground.ui.picture_panel import PicturePanel
 

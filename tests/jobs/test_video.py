@@ -206,6 +206,11 @@ def test_transparency_goes_into_the_codecs_that_hold_it(target, codec):
         assert np.abs(alpha - sprite[..., 3]).mean() < 2
 
 
+def test_vp9_in_mp4_does_not_drop_transparency():
+    with pytest.raises(sl.Error, match="transparency"):
+        sl.save_animation([smooth(32, 32, 4)], "a.mp4", codec="vp9")
+
+
 def test_transparency_that_a_look_makes_is_not_dropped(make_video):
     make_video("in.mkv", FRAMES[:3])
     fading = shader(lambda source, pixel: lang.vec4(source.here.rgb, lang.where(pixel.time > 0.05, 0.0, 1.0)))

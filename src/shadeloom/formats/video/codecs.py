@@ -54,8 +54,8 @@ def choose_encoding(
 ) -> Encoding:
     """The smallest format of the encoder's that holds all of `wanted`, or else the closest."""
     codec = check_codec(path, codec)
-    lossless = codec == "lossless"
-    encoder = _LOSSLESS[CONTAINERS[as_path(path).suffix.lower()][0]] if lossless else _ENCODERS[codec]
+    lossless, container = codec == "lossless", CONTAINERS[as_path(path).suffix.lower()][0]
+    encoder = _LOSSLESS[container] if lossless else _ENCODERS[codec]
     if wanted.matrix == RGB and not lossless:
         wanted = Storage(min(wanted.bits, 10), (2, 2), wanted.alpha, BT709)
     elif wanted.matrix == RGB and encoder == "libx264":
@@ -79,8 +79,9 @@ def choose_encoding(
         for each in library(path).Codec(encoder, "w").video_formats
         if (storage := Storage.named(_PACKED.get(each.name, each.name))) and fits(storage)
     }
-    if encoder == "libvpx-vp9":  # the alpha that players show
-        offered = {name: each for name, each in offered.items() if not each.alpha or name == "yuva420p"}
+    if encoder == "libvpx-vp9":  # players show its alpha in one format, and MP4 has no place for it
+        with_alpha = None if container == "mp4" else "yuva420p"
+        offered = {name: each for name, each in offered.items() if not each.alpha or name == with_alpha}
     name = min(offered, key=lambda name: (losses(offered[name]), waste(offered[name])))
     storage = replace(offered[name], matrix=wanted.matrix, full_range=wanted.full_range)
     if lossless and any(losses(storage)[1:]):

@@ -326,6 +326,18 @@ def test_refusals_leave_nothing(make_video, target, options, message):
     assert [each.name for each in Path().iterdir()] == ["in.mkv"]
 
 
+def test_mistaken_arguments_are_our_errors(make_video):
+    make_video("in.mkv", FRAMES[:2])
+    with pytest.raises(sl.Error, match="read_frames"):
+        sl.write_frames(sl.read_frames("in.mkv"), "out.mp4", like="in.mkv")
+    with pytest.raises(sl.Error, match="finite time"):
+        sl.write_frames([sl.Frame(FRAMES[0], 0, None)], "out.mp4")
+    with pytest.raises(sl.Error, match="dict"):
+        sl.process("in.mkv", "out.mp4", "Hsv()", codec_options=["crf=23"])
+    with pytest.raises(sl.Error, match="give one"):
+        sl.process("in.mkv", "out.png", "Hsv()", time=0, frame=1)
+
+
 @pytest.mark.filterwarnings("ignore:.*is HDR")
 def test_real_videos(samples):
     for path in sorted((samples / "video").iterdir()):

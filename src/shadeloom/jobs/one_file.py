@@ -70,6 +70,8 @@ class Job:
                 f"cannot write {quoted(target.path)} from one frame of {quoted(source)}; {fix}"
             )
         elif clip.moves:
+            if self.time is not None and self.frame is not None:
+                raise BadValueError(f"--time and --frame each pick a frame of {quoted(source)}; give one")
             # A look with feedback needs the frames before the one that is wanted.
             with contextlib.closing(clip.shots_to(self.time, self.frame, all_before=look.has_state)) as shots:
                 last = None

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import itertools
 import math
+import numbers
 import warnings
 from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass
@@ -50,6 +51,8 @@ class Target:
                 + suggest(self.extension, known)
             )
         check_quality(self.path, self.quality)
+        if not isinstance(self.codec_options, Mapping | None):
+            raise BadTypeError(f"codec_options is a dict, such as {{'crf': 23}}, not {self.codec_options!r}")
         if self.is_video:
             from shadeloom.formats.video.codecs import check_codec
 
@@ -186,12 +189,15 @@ def write_frames(
             raise BadTypeError(
                 f"frame {index} is not an sl.Frame(pixels, time, duration); or use save_animation"
             )
-        if not (math.isfinite(frame.time) and 0 < frame.duration < math.inf):
+        timed = all(isinstance(each, numbers.Real) and math.isfinite(each) for each in frame[1:])
+        if not (timed and frame.duration > 0):
             raise BadValueError(f"frame {index} needs a finite time and a duration above 0, not {frame[1:]}")
         # A copy, since the caller may draw the next frame in the same memory.
         return Shot.of(frame._replace(pixels=pixels_of(frame.pixels, f"frame {index}").copy()))
 
     _check_iterable(frames)
+    if not isinstance(like, Clip | None):
+        raise BadTypeError(f"like takes what sl.read_frames(path) returns, not {type(like).__name__}")
     target = Target(path, codec, quality, codec_options, plays, dither, overwrite)
     target.write(itertools.starmap(shot, enumerate(frames)), like)
 

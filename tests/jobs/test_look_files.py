@@ -143,3 +143,11 @@ def test_installed_effects_load_by_their_entry_point(tmp_path, monkeypatch):
     sl.parse_look("Hsv()")
     assert "pack" not in sys.modules
     np.testing.assert_array_equal(sl.parse_look("FromAPack()").apply(FRAME), FRAME[..., ::-1])
+
+
+def test_an_effect_with_a_built_in_name_is_not_swapped_in_silence():
+    Path("clash.py").write_text("import shadeloom as sl\nclass Tint(sl.Effect): pass")
+    with pytest.warns(UserWarning, match="Tint means the built-in"):
+        sl.load_effects("clash.py")
+    with pytest.raises(sl.Error, match="Tint would be read back"):
+        sl.save_look(fx.Hsv() | type("Tint", (sl.Effect,), {})(), "a.look")

@@ -18,6 +18,7 @@ from shadeloom.formats.cube import ColorTable, cube_text
 from shadeloom.formats.files import StrPath, as_path, check_target, quoted, read_bytes, replacing
 from shadeloom.formats.other_luts import OTHER_LUT_EXTENSIONS
 from shadeloom.formats.pixels import array_from_pil, is_pil_image
+from shadeloom.looks.known import is_hidden
 from shadeloom.looks.paths import with_paths
 from shadeloom.looks.reader import MAX_TEXT, Reader, parse_look
 from shadeloom.params.declare import Parameter
@@ -65,6 +66,11 @@ def save_look(look: Effect, path: StrPath, *, overwrite: bool = True) -> None:
     if not isinstance(look, Effect):
         raise BadTypeError("the look comes first: save_look(look, path)")
     check_target(path, overwrite=overwrite)
+    for cls in filter(is_hidden, map(type, look._nested())):
+        raise BadValueError(
+            f"cannot write {quoted(path)}: {cls.__name__} would be read back as the built-in effect; "
+            "give yours another name"
+        )
     store = _Store(_folder_of(path), as_path(path).stem)
     token = storing.set(store.stored)
     try:

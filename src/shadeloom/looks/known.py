@@ -5,6 +5,7 @@ import importlib
 import importlib.util
 import sys
 import traceback
+import warnings
 from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
@@ -34,6 +35,11 @@ def listed_effects() -> dict[str, type[Effect]]:
     return {name: cls for name, cls in sorted(known_effects(installed=True).items()) if cls is not Chain}
 
 
+def is_hidden(cls: type[Effect]) -> bool:
+    """Whether its name, in a look's text, means a built-in effect instead."""
+    return getattr(fx, cls.__name__, cls) is not cls
+
+
 def descendants(cls: type[Any]) -> Iterator[type[Any]]:
     for subclass in cls.__subclasses__():
         yield subclass
@@ -55,7 +61,7 @@ def _load_installed() -> None:
 
 def load_effects(source: StrPath) -> None:
     """Run a Python file, or import a module, so that looks can name the effects that it defines."""
-    path = as_path(source)
+    path, before = as_path(source), set(descendants(Effect))
     if path.suffix == ".py":
         with accessing(source, "read"):
             path = path.resolve(strict=True)
@@ -72,6 +78,10 @@ def load_effects(source: StrPath) -> None:
         raise BadFileError(
             f"cannot load effects from {quoted(source)}{where}: {type(error).__name__}: {error}"
         ) from error
+    for cls in descendants(Effect):
+        if cls not in before and not cls.__module__.startswith("shadeloom.") and is_hidden(cls):
+            problem = f"in a look, {cls.__name__} means the built-in effect; give yours another name"
+            warnings.warn(f"{quoted(source)}: {problem}", stacklevel=2)
 
 
 def _run_file(path: Path) -> None:

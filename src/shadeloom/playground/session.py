@@ -149,7 +149,9 @@ class Session:
         self._run(script)
         new = [cls for name, cls in known_effects().items() if before.get(name) is not cls]
         if not new:
-            raise BadFileError(f"{quoted(script)} defines no effect; give it a subclass of sl.Effect")
+            raise BadFileError(
+                f"{quoted(script)} defines no effect; give it a subclass of sl.Effect, with a new name"
+            )
         return Chain(*map(new_effect, new))
 
     def _renew(self) -> None:

@@ -135,3 +135,10 @@ def test_repr_pickle_and_a_new_source():
 def test_mistakes(values, message):
     with pytest.raises(sl.Error, match=message):
         shader("1", "uniform float strength; uniform int taps; /* uniform float old; */", **values)
+
+
+@pytest.mark.gl
+def test_a_uniform_block_is_refused_as_such():
+    text = "uniform Lamp { float power; };\nvoid mainImage(out vec4 c, in vec2 p) { c = vec4(power); }"
+    with pytest.raises(sl.Error, match="uniform block 'Lamp'"):
+        drawn(fx.Glsl(text))

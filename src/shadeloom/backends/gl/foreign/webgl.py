@@ -23,7 +23,7 @@ def starting_at_zero(lines: Sequence[Line]) -> list[Line]:
     """WebGL clears each variable that has no initial value, and short shaders rely on that."""
     code = "\n".join(line.code for line in lines)
     macros = set(re.findall(r"#\s*define\s+(\w+)", code))
-    visible = re.sub(r"#.*|\bstruct\b[^{};]*\{[^{}]*", lambda found: " " * len(found[0]), code)
+    visible = re.sub(r"#.*|\b(?:struct|uniform)\b[^{};]*\{[^{}]*", lambda found: " " * len(found[0]), code)
     pieces, copied = [], 0
     for declaration in re.finditer(_DECLARATION, visible):
         start = declaration.start(2)

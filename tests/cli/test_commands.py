@@ -1,6 +1,7 @@
 import os
 import subprocess
 import sys
+import time
 
 import numpy as np
 import pytest
@@ -80,3 +81,21 @@ def test_doctor_and_demo_without_a_driver(shadeloom, tmp_path):
     assert "apt install" in report
     shadeloom("demo", **no_driver)
     assert sl.load_image(tmp_path / "demo.png").std() > 30
+
+
+@pytest.mark.skipif(os.name != "posix", reason="signals")
+@pytest.mark.parametrize(
+    "command",
+    [
+        "demo out.gif --scene city --seconds 600",
+        pytest.param("render a.obj out.gif --turntable --duration 600", marks=pytest.mark.gl),
+    ],
+)
+def test_being_killed_leaves_no_draft(tmp_path, command):
+    (tmp_path / "a.obj").write_text("v 0 0 0\nv 1 0 0\nv 0 1 0\nf 1 2 3")
+    with subprocess.Popen([sys.executable, "-m", "shadeloom", *command.split()], cwd=tmp_path) as child:
+        while child.poll() is None and not any(each.stat().st_size for each in tmp_path.glob(".shadeloom-*")):
+            time.sleep(0.02)
+        child.terminate()
+    assert child.returncode == 143
+    assert [each.name for each in tmp_path.iterdir()] == ["a.obj"]

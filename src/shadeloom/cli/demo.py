@@ -6,7 +6,7 @@ from typing import Annotated, Literal
 import typer
 
 from shadeloom.cli.options import BackendOption, ForceOption
-from shadeloom.cli.terminal import printable
+from shadeloom.cli.terminal import printable, working
 from shadeloom.formats.files import check_target
 
 Scene = Literal["lake", "overlaps", "city", "eclipse", "unified", "surface", "lava", "ice", "outline"]
@@ -25,9 +25,10 @@ def demo(
 
     check_target(target, overwrite=force)
     draw = drawer(scene, backend)
-    if seconds:
-        frames = (draw(step / FPS) for step in range(max(round(seconds * FPS), 1)))
-        save_animation(frames, target, fps=FPS, overwrite=force)
-    else:
-        save_image(draw(4.0), target, overwrite=force)
+    with working():
+        if seconds:
+            frames = (draw(step / FPS) for step in range(max(round(seconds * FPS), 1)))
+            save_animation(frames, target, fps=FPS, overwrite=force)
+        else:
+            save_image(draw(4.0), target, overwrite=force)
     print(f"wrote {printable(str(target))}")

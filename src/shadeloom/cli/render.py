@@ -8,6 +8,7 @@ from typing import Annotated, Any
 import typer
 
 from shadeloom.cli.options import EffectsOption, ForceOption, load_all
+from shadeloom.cli.terminal import working
 from shadeloom.errors import BadValueError
 from shadeloom.looks import look_from
 from shadeloom.looks.materials import MaterialReader
@@ -70,15 +71,16 @@ def render(
         studio.turn(angle + degrees)
         return studio.world.render(camera, (width, height), look=chain, time=time + seconds, samples=samples)
 
-    if turntable:
-        count = round(duration * fps)
-        save_animation(
-            (picture(360 * i / count, i / fps) for i in range(count)), target, fps, overwrite=force
-        )
-    elif format_of(target).bits == 32:  # keep what is brighter than white
-        studio.turn(angle)
-        frame = np.empty((height, width, 4), np.float32)
-        studio.world.render(camera, time=time, samples=samples, out=frame)
-        save_image(chain.apply(frame, time=time) if chain else frame, target, overwrite=force)
-    else:
-        save_image(picture(0, 0), target, overwrite=force)
+    with working():
+        if turntable:
+            count = round(duration * fps)
+            save_animation(
+                (picture(360 * i / count, i / fps) for i in range(count)), target, fps, overwrite=force
+            )
+        elif format_of(target).bits == 32:  # keep what is brighter than white
+            studio.turn(angle)
+            frame = np.empty((height, width, 4), np.float32)
+            studio.world.render(camera, time=time, samples=samples, out=frame)
+            save_image(chain.apply(frame, time=time) if chain else frame, target, overwrite=force)
+        else:
+            save_image(picture(0, 0), target, overwrite=force)

@@ -180,3 +180,10 @@ def test_lost_depth_is_warned_of(target, duration):
     sl.save_image(np.full((2, 2, 3), 999, np.uint16), "in.png")
     with pytest.warns(UserWarning, match="rounded to 8 bits"):
         sl.process("in.png", target, "Hsv()", duration=duration, fps=2)
+
+
+def test_a_sequence_stays_one_in_a_folder():
+    for number in (7, 8):
+        sl.save_image(np.full((4, 4, 3), number, np.uint8), f"shot_{number}.png")
+    sl.process("shot_%d.png", "graded/", "Hsv()")
+    assert sorted(each.name for each in Path("graded").iterdir()) == ["shot_7.png", "shot_8.png"]

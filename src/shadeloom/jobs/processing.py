@@ -92,6 +92,7 @@ def process(
     def work(file: Path, result: Path, advance: Progress) -> None:
         video = result.suffix.lower() in CONTAINERS
         encoding = (codec, quality, codec_options) if video else (None, quality, None)
-        job.run(file, Target(result, *encoding, plays, dither, overwrite, metadata, numbered=False), advance)
+        numbered = not video and sequence_of(file) is not None
+        job.run(file, Target(result, *encoding, plays, dither, overwrite, metadata, numbered), advance)
 
     return run_all(pair_up(sources, folder, format), work, jobs or core_count(), progress, on_failure)

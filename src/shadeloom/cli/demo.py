@@ -6,7 +6,7 @@ from typing import Annotated, Literal
 import typer
 
 from shadeloom.cli.options import BackendOption, ForceOption
-from shadeloom.cli.terminal import printable, working
+from shadeloom.cli.terminal import printable, unwinding_when_killed
 from shadeloom.formats.files import check_target
 
 Scene = Literal["lake", "overlaps", "city", "eclipse", "unified", "surface", "lava", "ice", "outline"]
@@ -25,7 +25,7 @@ def demo(
 
     check_target(target, overwrite=force)
     draw = drawer(scene, backend)
-    with working():
+    with unwinding_when_killed():
         if seconds:
             frames = (draw(step / FPS) for step in range(max(round(seconds * FPS), 1)))
             save_animation(frames, target, fps=FPS, overwrite=force)

@@ -8,7 +8,7 @@ from typing import Annotated, Any
 import typer
 
 from shadeloom.cli.options import EffectsOption, ForceOption, load_all
-from shadeloom.cli.terminal import working
+from shadeloom.cli.terminal import unwinding_when_killed
 from shadeloom.errors import BadValueError
 from shadeloom.looks import look_from
 from shadeloom.looks.materials import MaterialReader
@@ -71,7 +71,7 @@ def render(
         studio.turn(angle + degrees)
         return studio.world.render(camera, (width, height), look=chain, time=time + seconds, samples=samples)
 
-    with working():
+    with unwinding_when_killed():
         if turntable:
             count = round(duration * fps)
             save_animation(

@@ -18,9 +18,16 @@ def complain(problem: object) -> None:
 
 @contextlib.contextmanager
 def working() -> Iterator[None]:
-    """Being killed unwinds as Ctrl-C does, so that no draft is left."""
+    """For a whole command. Enter it before any file is read: OpenImageIO reports leaks if it is frozen."""
     # What is imported lives to the end, and searching it for garbage is a good part of a short run.
     gc.freeze()
+    with unwinding_when_killed():
+        yield
+
+
+@contextlib.contextmanager
+def unwinding_when_killed() -> Iterator[None]:
+    """As on Ctrl-C, so that no draft is left."""
     before = signal.signal(signal.SIGTERM, lambda number, _: sys.exit(128 + number))
     try:
         yield

@@ -212,3 +212,15 @@ Darken(strength="a lot")  # type: ignore[arg-type]
     command = [sys.executable, "-m", "mypy", "--strict", "user.py"]
     result = subprocess.run(command, cwd=tmp_path, capture_output=True, text=True)
     assert result.returncode == 0, result.stdout
+
+
+@pytest.mark.gl
+def test_a_shaders_assets_may_be_assigned_as_a_path(tmp_path):
+    for name, level in (("dark", 0), ("light", 1)):
+        (tmp_path / name).mkdir()
+        (tmp_path / name / "flat.glsl").write_text(
+            f"void mainImage(out vec4 c, in vec2 xy) {{ c = vec4({level}); }}"
+        )
+    effect = fx.Glsl("flat.glsl", assets=tmp_path / "dark")
+    effect.assets = tmp_path / "light"
+    assert (effect.apply(noise(4, 4)) == 255).all()

@@ -283,3 +283,12 @@ def test_an_idle_look_wakes_when_there_is_something_to_draw(backend):
         wake()
         assert (look.apply(frame, backend=backend) != frame).any()
         rest()
+
+
+def test_an_assigned_origin_means_what_a_given_one_does():
+    waves, frame, camera = fx.Shockwaves(waves=[(45, 25, 0, 100, 10)]), noise(50, 90), pygame.Vector2(0, 0)
+    for origin in (sl.Keys({0: (0, 0), 1: (3, 0)}), camera):
+        expected = fx.Shockwaves(origin=origin, waves=waves.waves).apply(frame, time=0.15)
+        waves.origin = origin
+        camera.x += 20
+        np.testing.assert_array_equal(waves.apply(frame, time=0.15), expected)

@@ -111,6 +111,9 @@ class Parameterized:
         self._held[name] = held
         vars(self)[name] = held.value
 
+    def _options(self, parameter: Parameter) -> dict[str, Any]:
+        return {key: vars(self)[key] for key in parameter.kind.options if key in vars(self)}
+
     def _assign(self, name: str, value: Any, *, live: bool = False) -> None:
         """`live` says that the object may be in use, and is not still being made."""
         parameter = self._parameter(name)
@@ -119,17 +122,11 @@ class Parameterized:
             vars(self)[name] = parameter.kind.adapt(as_value(value) if type(value) is tuple else value)
             Edits.count += live
             return
-        changes = {name: value}
+        accepted = {name: parameter.accept(value, **self._options(parameter))}
         for other in self.parameters.values():
             if name in other.kind.options and other.name in self._held:
-                changes[other.name] = self._held[other.name].value
-        accepted = {}
-        for each, given in changes.items():
-            parameter = self.parameters[each]
-            options = {
-                key: changes.get(key, vars(self)[key]) for key in parameter.kind.options if key in vars(self)
-            }
-            accepted[each] = parameter.accept(given, **options)
+                options = self._options(other) | {name: accepted[name].value}
+                accepted[other.name] = other.accept(self._held[other.name].value, **options)
         changed = False
         for each, held in accepted.items():
             before = self._held.get(each)

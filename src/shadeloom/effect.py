@@ -133,9 +133,10 @@ class Effect(Parameterized):
 
     def warm_up(self, frame: object, out: object = None, *, backend: Backend = "auto") -> None:
         """Compile all that `apply(frame, out)` needs, now or with any one effect switched. Draws nothing."""
-        applying.prepare(self, frame, out, backend)
-        for switched in range(len(list(self._nested()))):
-            twin = self._twin()
+        look = self._understudy(shares_feedback=True)  # whose buffers are made here
+        applying.prepare(look, frame, out, backend)
+        for switched in range(len(list(look._nested()))):
+            twin = look._twin()
             effect = list(twin._nested())[switched]
             effect.enabled = not effect.enabled
             applying.prepare(twin, frame, out, backend)
@@ -148,13 +149,26 @@ class Effect(Parameterized):
                 twin._assign(name, effects if isinstance(held.value, tuple) else effects[0])
         return twin
 
+    def _understudy(self, *, shares_feedback: bool) -> Self:
+        """A twin with its own copy of what a frame leaves a mark on, such as the clock of `Shockwaves`."""
+        twin = self._twin()
+        for effect in twin._nested():
+            for name, held in list(effect._held.items()):
+                if isinstance(held.value, Feedback):
+                    is_copied = not shares_feedback
+                else:
+                    is_copied = effect.parameters[name].kind.has_state and not held.effects
+                if is_copied:
+                    effect._assign(name, copy.deepcopy(held.value))
+        return twin
+
     def explain(self, frame: object = None, *, backend: Backend = "auto", code: bool = False) -> str:
         """The back end, passes and buffers for a frame (1080p RGBA by default), and the code if asked."""
-        return explain(self, frame, backend, code)
+        return explain(self._understudy(shares_feedback=True), frame, backend, code)
 
     def _repr_png_(self) -> bytes | None:
         """For notebooks: a test card, before and after."""
-        return preview(self)
+        return preview(self._understudy(shares_feedback=False))
 
     @property
     def has_state(self) -> bool:

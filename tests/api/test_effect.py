@@ -224,3 +224,11 @@ def test_a_shaders_assets_may_be_assigned_as_a_path(tmp_path):
     effect = fx.Glsl("flat.glsl", assets=tmp_path / "dark")
     effect.assets = tmp_path / "light"
     assert (effect.apply(noise(4, 4)) == 255).all()
+
+
+@pytest.mark.gl
+def test_a_notebooks_preview_leaves_a_shaders_feedback_alone():
+    text = "uniform sampler2D last; void mainImage(out vec4 c, in vec2 xy) { c = texture(last, xy) + 0.1; }"
+    effect = fx.Glsl(text, last=sl.Feedback())
+    assert effect._repr_png_()
+    assert effect.last.drawn_at is None

@@ -292,3 +292,13 @@ def test_an_assigned_origin_means_what_a_given_one_does():
         waves.origin = origin
         camera.x += 20
         np.testing.assert_array_equal(waves.apply(frame, time=0.15), expected)
+
+
+@pytest.mark.parametrize("method", ["warm_up", "explain"])
+def test_a_wave_starts_at_the_last_frame_that_was_really_drawn(method):
+    waves, frame = fx.Shockwaves(), noise(50, 90)
+    look = fx.Blend(waves) | fx.Hsv()
+    look.apply(frame, time=100)
+    getattr(look, method)(frame)
+    waves.add((45, 25))
+    assert (look.apply(frame, time=100.02) != frame).any()

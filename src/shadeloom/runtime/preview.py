@@ -1,6 +1,5 @@
 """A look's picture in a notebook: a test card, before and after."""
 
-import copy
 from typing import Any
 
 import numpy as np
@@ -15,14 +14,9 @@ _GAP = 8
 
 def preview(look: Any) -> bytes | None:
     """None for a look that cannot draw the card, which leaves the notebook to show its text."""
-    twin = look._twin()
-    for effect in twin._nested():  # looking must not move feedback on, or age a wave
-        for name, parameter in effect.parameters.items():
-            if parameter.kind.has_state:
-                setattr(effect, name, copy.deepcopy(getattr(effect, name)))
     before = card()
     try:
-        after = twin.apply(before, time=0.25)
+        after = look.apply(before, time=0.25)
     except Error:
         return None
     height = max(len(before), len(after))

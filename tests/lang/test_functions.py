@@ -128,3 +128,19 @@ def test_noise_is_the_same_on_both_back_ends():
     assert abs(white.mean() - 0.5) < 0.01
     assert abs(np.corrcoef(white[1:].ravel(), white[:-1].ravel())[0, 1]) < 0.02
     assert 0.2 < np.abs(on_cpu[..., 2:]).max() <= 1
+
+
+@pytest.mark.parametrize(
+    "use",
+    [
+        *(lang.asin, lang.acos, lang.sign, lang.fbm, lang.cells),
+        *(lang.luma, lang.hue, lang.rgb_to_hsv, lang.hsv_to_rgb),
+        lambda v: lang.cross(lang.vec3(1, 2, 3), v),
+        lambda v: lang.blend(v, v, "hue"),
+        lambda v: lang.over((*v, 0.5), (*v, 0.5)),
+        lambda v: lang.composite((*v, 0.5), (*v, 0.5), "screen"),
+        lambda v: lang.crossfade((*v, 0.5), (*v, 1), 0.3),
+    ],
+)
+def test_a_tuple_stands_for_a_vector(use):
+    assert use((0.2, 0.5, 1)).nodes == use(lang.vec3(0.2, 0.5, 1)).nodes

@@ -29,6 +29,9 @@ from support import shader
         (lambda s, p: setattr(s.here, "a", 1), "make a new one"),
         (lambda s, p: lang.loop(p.time, 0, lambda i, x: x), "to_int"),
         (lambda s, p: lang.branch(p.time > 0, 1, 2), "lambda"),
+        (lambda s, p: lang.rgb_to_hsv(s.here), "color.rgb"),
+        (lambda s, p: lang.max(s.here.rgb), r"max\(\*color.rgb"),
+        (lambda s, p: lang.fbm(p.uv, 0), "one octave"),
         (lambda s, p: lang.Vec4(1, 1, 1, 1), r"vec4\(...\)"),
     ],
 )

@@ -176,17 +176,19 @@ def blend(backdrop: Vec3, source: Vec3, mode: BlendMode) -> Vec3:
     """Two opaque colours in the mode of this name."""
     if mode not in MODES:
         raise TraceError(f"there is no blend mode {mode!r}; {suggest(str(mode), MODES)}")
-    return MODES[mode](backdrop, source)
+    return MODES[mode](f.vec3(backdrop), f.vec3(source))
 
 
 def composite(backdrop: Vec4, source: Vec4, mode: BlendMode = "normal") -> Vec4:
     """`source` laid over `backdrop`, both with straight alpha."""
+    backdrop, source = f.vec4(backdrop), f.vec4(source)
     blended = f.mix(blend(backdrop.rgb, source.rgb, mode), source.rgb, 1 - backdrop.a)
     return over(f.vec4(blended, source.a), backdrop)
 
 
 def crossfade(a: Vec4, b: Vec4, share: Scalar) -> Vec4:
     """`mix` for colours with straight alpha: an invisible one lends no colour."""
+    a, b = f.vec4(a), f.vec4(b)
     if a.a.nodes == b.a.nodes:
         return f.mix(a, b, share)
     return weighted_by_alpha([a, b], [1 - f.to_float(share), f.to_float(share)])

@@ -133,8 +133,11 @@ def _primitive(op: Op) -> Componentwise:
 
 
 def _extreme(op: Op) -> Componentwise:
-    def extreme(a: Operand, b: Operand, *others: Operand) -> Any:
-        return from_nodes(fold(op, nodes) for nodes in zip(*unify(a, b, *others), strict=True))
+    def extreme(*values: Operand) -> Any:
+        if len(values) < 2:
+            name = op.name.lower()
+            raise TraceError(f"{name}() takes two values or more; of one vector, write {name}(*color.rgb)")
+        return from_nodes(fold(op, nodes) for nodes in zip(*unify(*values), strict=True))
 
     return _componentwise(extreme)
 
@@ -148,8 +151,8 @@ sin = _componentwise(lambda x: componentwise(Op.SIN, within_period(x, math.tau))
 cos = _componentwise(lambda x: componentwise(Op.COS, within_period(x, math.tau)))
 tan = _componentwise(lambda x: sin(x) / cos(x))
 atan = _componentwise(lambda y, x=1.0: componentwise(Op.ATAN, y, x))
-asin = _componentwise(lambda x: atan(x, sqrt((1 - x) * (1 + x))))
-acos = _componentwise(lambda x: atan(sqrt((1 - x) * (1 + x)), x))
+asin = _componentwise(lambda x: atan(x, sqrt((1 - _real(x)) * (1 + _real(x)))))
+acos = _componentwise(lambda x: atan(sqrt((1 - _real(x)) * (1 + _real(x))), x))
 radians = _componentwise(lambda x: _real(x) * (math.pi / 180))
 degrees = _componentwise(lambda x: _real(x) * (180 / math.pi))
 
@@ -164,11 +167,16 @@ ceil = _componentwise(lambda x: -floor(-_real(x)))
 round = _componentwise(lambda x: floor(_real(x) + 0.5))
 trunc = _componentwise(lambda x: select(_real(x) < 0, ceil(x), floor(x)))
 fract = _componentwise(lambda x: modulo(_real(x), 1.0))
-sign = _componentwise(lambda x: select(as_value(x) > 0, 1, select(as_value(x) < 0, -1, x * 0)))  # type: ignore[operator]
 
 clamp = _componentwise(lambda x, low, high: min(max(x, low), high))
 saturate = _componentwise(lambda x: clamp(x, 0.0, 1.0))
 step = _componentwise(lambda edge, x: select(_real(x) < edge, 0.0, 1.0))
+
+
+@_componentwise
+def sign(x: Operand) -> Any:
+    value: Any = as_value(x)
+    return select(value > 0, 1, select(value < 0, -1, value * 0))
 
 
 @_componentwise
@@ -206,6 +214,7 @@ def normalize(v: Real) -> Real:
 
 
 def cross(a: Vec3, b: Vec3) -> Vec3:
+    a, b = _real(a), _real(b)
     return cast(Vec3, a.yzx * b.zxy - a.zxy * b.yzx)
 
 

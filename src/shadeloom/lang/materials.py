@@ -1,7 +1,7 @@
 """The usual nodes of a material graph, as functions. They work in effects too."""
 
 import itertools
-from typing import Literal
+from typing import Literal, cast
 
 from shadeloom.errors import TraceError
 from shadeloom.lang import functions as f
@@ -46,9 +46,10 @@ def cells(position: Vec2 | Vec3, seed: Int | int = 0) -> Vec3:
 
     Gives the distances to the nearest point and to the next, and a number from 0 to 1 for the nearest.
     """
-    if len(as_value(position).nodes) not in (2, 3):
-        raise TraceError(f"cells() takes a Vec2 or a Vec3, not {describe(as_value(position))}")
-    axes = [whole_and_fraction(each) for each in position]
+    place = as_value(position)
+    if len(place.nodes) not in (2, 3):
+        raise TraceError(f"cells() takes a Vec2 or a Vec3, not {describe(place)}")
+    axes = [whole_and_fraction(f.to_float(each)) for each in cast(Vec3, place)]
     nearest = second = f.to_float(9)
     label = f.to_float(0)
     for corner in itertools.product((-1, 0, 1), repeat=len(axes)):

@@ -75,7 +75,10 @@ def noise(position: Float | Vec2 | Vec3, seed: Int | int = 0) -> Float:
 
 def fbm(position: Float | Vec2 | Vec3, octaves: int = 4, seed: Int | int = 0) -> Float:
     """Layers of `noise`, each twice as fine and half as strong; within -1 to 1."""
+    if not range(octaves):
+        raise TraceError(f"fbm() takes at least one octave, not {octaves}")
+    place: Any = as_value(position)
     layers = [
-        noise(position * 2**octave + 0.37 * octave, seed + octave) * 0.5**octave for octave in range(octaves)
+        noise(place * 2**octave + 0.37 * octave, seed + octave) * 0.5**octave for octave in range(octaves)
     ]
     return sum(layers[1:], layers[0]) * (1 / (2 - 2 * 0.5**octaves))

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import copy
 import functools
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import replace
 from typing import TYPE_CHECKING, Annotated, Any, ClassVar, Literal, Self, TypeVar, get_args, overload
 
@@ -45,6 +45,8 @@ class _EffectsKind(Kind):
     name = "effects"
 
     def accept(self, value: Any, role: str, **options: Any) -> Held:
+        if not isinstance(value, Iterable):
+            raise BadTypeError(f"takes a list of effects, not {type(value).__name__}")
         effects = tuple(map(_checked, value))
         return Held(effects, variant=len(effects), effects=effects)
 
@@ -232,7 +234,7 @@ class Chain(Effect):
 
     effects: Annotated[tuple[Effect, ...], _EffectsKind()] = param(default=(), doc="the effects, in order")
 
-    def __init__(self, *effects: Effect | Iterable[Effect], enabled: bool = True) -> None:
+    def __init__(self, *effects: Effect | Sequence[Effect], enabled: bool = True) -> None:
         flat: list[Any] = []
         for each in effects:
             spread = each.enabled if isinstance(each, Chain) else isinstance(each, list | tuple)

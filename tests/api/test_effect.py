@@ -107,6 +107,11 @@ def test_arguments_are_checked():
     assert list(inspect.signature(fx.Displace).parameters)[:3] == ["map", "strength", "filter"]
 
 
+def test_a_chain_takes_only_effects():
+    with pytest.raises(sl.Error, match="list of effects"):
+        sl.Chain().effects = None
+
+
 def test_chains_flatten_and_share():
     hsv, yiq = fx.Hsv(), fx.Yiq()
     look = (hsv | yiq) | (fx.Vignette() | yiq)

@@ -52,9 +52,8 @@ class Bloom(Effect):
 
 
 def _above(color: Vec4, threshold: Float, knee: Float) -> Vec3:
-    sane: Vec3 = lang.where(
-        color.rgb < 1e30, lang.clamp(color.rgb, 0, _BRIGHTEST), 0
-    )  # NaN and infinity go dark
+    # NaN and infinity go dark.
+    sane: Vec3 = lang.where(color.rgb < 1e30, lang.clamp(color.rgb, 0, _BRIGHTEST), 0)
     light = lang.to_linear(sane)
     peak: Float = lang.max(*light)
     soft = lang.clamp(peak - threshold + knee, 0, 2 * knee)

@@ -1,14 +1,16 @@
 """Warps that move by themselves."""
 
 import math
-from typing import cast
+from typing import Any, cast
 
 from shadeloom import lang
 from shadeloom.effect import EDGE, FILTER, Effect
 from shadeloom.lang import Edge, Filter, Image, Pixel, Vec2
 from shadeloom.params.declare import Map, param
 
-_ORIGIN = "the world position of the frame's top left corner"
+ORIGIN: Any = param(
+    default=(0.0, 0.0), slider=(-500, 500), doc="the world position of the frame's top left corner"
+)
 
 
 class HeatHaze(Effect):
@@ -20,7 +22,7 @@ class HeatHaze(Effect):
         default=42.0, slider=(8, 200), limits=(0.01, None), doc="of the eddies, in pixels"
     )
     period: float = param(default=3.0, slider=(0.5, 10), limits=(1e-6, None), doc="seconds until it repeats")
-    origin: tuple[float, float] = param(default=(0.0, 0.0), slider=(-500, 500), doc=_ORIGIN)
+    origin: tuple[float, float] = ORIGIN
     filter: Filter = FILTER
     edge: Edge = EDGE
 
@@ -52,7 +54,7 @@ class Ripple(Effect):
     radius: float | None = param(
         default=None, slider=(10, 2000), limits=(0.01, None), doc="where the rings have died away, in pixels"
     )
-    origin: tuple[float, float] = param(default=(0.0, 0.0), slider=(-500, 500), doc=_ORIGIN)
+    origin: tuple[float, float] = ORIGIN
     filter: Filter = FILTER
     edge: Edge = EDGE
 

@@ -12,6 +12,7 @@ from shadeloom.data.points import points
 from shadeloom.data.waves import Wave, Waves, ring_boxes
 from shadeloom.effect import EDGE, FILTER, Effect
 from shadeloom.errors import BadTypeError
+from shadeloom.fx.shimmer import ORIGIN
 from shadeloom.lang import Edge, Filter, Float, Image, Pixel, Ramp, Records, Vec2, Vec4
 from shadeloom.params.declare import Colors, param
 from shadeloom.params.records import RecordsKind
@@ -68,9 +69,7 @@ class Shockwaves(Effect):
 
     gradient: Colors | None = param(default=None, doc="recolours each wave's crest, for a flash")
     flash: float = param(default=0.7, slider=(0, 1), doc="how much of the gradient shows on a new wave")
-    origin: tuple[float, float] = param(
-        default=(0.0, 0.0), slider=(-500, 500), doc="the world position of the frame's top left corner"
-    )
+    origin: tuple[float, float] = ORIGIN
     waves: Annotated[Any, _WavesKind(fields=6)] = param(
         default=(), doc="a list of (x, y, time, speed, width, amplitude, duration); add() extends it"
     )

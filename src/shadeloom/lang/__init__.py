@@ -76,7 +76,7 @@ from shadeloom.lang.functions import (
     vec4,
     where,
 )
-from shadeloom.lang.images import Image, coverage, image
+from shadeloom.lang.images import Image, image
 from shadeloom.lang.materials import blend_normals, cells, fresnel, panner, unpack_normal
 from shadeloom.lang.matrices import (
     Mat2,
@@ -168,7 +168,6 @@ __all__ = [
     "composite",
     "cos",
     "cosh",
-    "coverage",
     "cross",
     "crossfade",
     "degrees",

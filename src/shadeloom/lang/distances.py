@@ -18,7 +18,6 @@ def squared_distances(start: ByIndex, reach: Int, size: Vec2, group: ByIndex | N
 
     `start` is 0 at a seed, and `NO_SEED` elsewhere. With `group`, seeds of the pixel's own do not count.
     """
-
     spread = _spread(start, reach, size)
 
     def searched(pixel: Pixel, squared_at: Callable[[Int], Float]) -> Float:

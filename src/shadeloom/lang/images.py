@@ -101,10 +101,6 @@ class Image:
             raise TraceError(f"texel() takes an IVec2, such as pixel.index + (1, 0), not {describe(place)}")
         return sampling.texels(self._fetch, self.dimensions, place.x, place.y, 1, edge)[0] * (1 / self.white)
 
-    def as_data(self) -> Image:
-        """The same image, with alpha as one more number that filtering does not weight by."""
-        return replace(self, is_data=True)
-
     def _fetch(self, x: Int, y: Int, count: int) -> list[Vec4]:
         place = (*x.nodes, *y.nodes)
         pixel = current_pixel()
@@ -125,10 +121,6 @@ class Image:
 
         found = tuple(Vec4(*(channel(source, texel) for source in self.channels)) for texel in range(count))
         return list(branch(self.occupied, lambda: found, lambda: (f.vec4(0),) * count))
-
-
-def coverage(mask: Image) -> Float:
-    return mask.coverage
 
 
 def _position(thing: object, name: str) -> Vec2:

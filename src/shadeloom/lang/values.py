@@ -13,6 +13,7 @@ from shadeloom.ir import Node, Op, Type, const, make
 from shadeloom.ir.linear import split_uniform
 
 _CLASSES: dict[tuple[Type, int], type[Value]] = {}
+_BOOL_AS_NUMBER = "a Bool is not a number; write to_float(condition) or where(condition, a, b)"
 
 
 class Value:
@@ -105,7 +106,7 @@ def unify(*things: object, real: bool = False) -> list[tuple[Node, ...]]:
     length = max(len(value.nodes) for value in values)
     types = {value.type for value in values} | ({Type.FLOAT} if real else set())
     if Type.BOOL in types and len(types) > 1:
-        raise TraceError("a Bool is not a number; write to_float(condition) or where(condition, a, b)")
+        raise TraceError(_BOOL_AS_NUMBER)
     if any(len(value.nodes) not in (1, length) for value in values):
         raise TraceError(
             f"cannot combine {' with '.join(map(describe, values))}; "
@@ -125,7 +126,7 @@ def componentwise(op: Op, *things: object) -> Any:
     if kind is Type.FLOAT and op in _BITWISE:
         raise TraceError("& | ^ << >> take integers or conditions; put each comparison in brackets")
     if kind is Type.BOOL and op not in (Op.AND, Op.OR, Op.XOR, Op.NOT, Op.EQ):
-        raise TraceError("a Bool is not a number; write to_float(condition) or where(condition, a, b)")
+        raise TraceError(_BOOL_AS_NUMBER)
     return from_nodes(make(op, *args) for args in zip(*columns, strict=True))
 
 

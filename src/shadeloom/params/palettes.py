@@ -31,9 +31,8 @@ class PaletteKind(Kind):
 
     def accept(self, value: Any, role: str, **options: Any) -> Held:
         colors = Palette(pixels_if_surface(value)).colors / 255
-        oklab = np.cbrt(srgb.decode(colors[:, :3]) @ np.transpose(LIGHT_TO_CONES)) @ np.transpose(
-            ROOTS_TO_OKLAB
-        )
+        cones = srgb.decode(colors[:, :3]) @ np.transpose(LIGHT_TO_CONES)
+        oklab = np.cbrt(cones) @ np.transpose(ROOTS_TO_OKLAB)
         return Held(
             list(value) if isinstance(value, list) else value, (), (FixedTable(colors), FixedTable(oklab))
         )

@@ -162,11 +162,8 @@ class _Export:
         document.inputs[0] = Input(next(channels) if is_toy else "frame")
         document.parameters |= {first_size: "size.x", first_size + 1: "size.y"}
         for slot, (title, view) in enumerate(views, 1):
-            size, name, is_table = (
-                (first_size + 2 * slot, first_size + 2 * slot + 1),
-                self._name(title),
-                view.format.padded,
-            )
+            size = first_size + 2 * slot, first_size + 2 * slot + 1
+            name, is_table = self._name(title), view.format.padded
             if is_table or slot not in read:
                 self._constants |= dict(zip(size, map(const, view.size), strict=True))
             if slot not in read:

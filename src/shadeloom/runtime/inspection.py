@@ -99,13 +99,13 @@ class _Noting(tracing.LiveFeed):
 class _Graph:
     def __init__(self, look: Any, program: Program) -> None:
         binding = binding_of(look)
-        numbers = len(binding.numbers(0.0))
+        number_count = len(binding.numbers(0.0))
         owners = {id(effect._held): type(effect).__name__ for effect in look._nested()}
         roles = ["frame"]
         roles += [
             f"{owners[id(store)]}.{name}" for store, name in binding.sourced for _ in store[name].sources
         ]
-        feed = _Noting(numbers, program.formats[: len(roles)], normalized=program.backend.NORMALIZES)
+        feed = _Noting(number_count, program.formats[: len(roles)], normalized=program.backend.NORMALIZES)
         feed.inputs = []
         result = tracing.trace(look, feed)
         parts = [_Part(roles[each.node.attr], _copy(each), const(True)) for each in feed.inputs]

@@ -49,7 +49,7 @@ class Program(Drawing):
     def __init__(
         self,
         look: Any,
-        numbers: int,
+        number_count: int,
         formats: Sequence[PixelFormat],
         backend: str,
         out_on_gpu: bool,
@@ -58,7 +58,7 @@ class Program(Drawing):
         needs_gl = self.on_gpu = out_on_gpu or any(each.on_gpu for each in formats)
         while True:
             chosen, self.reason = backends.choose(backend, needs_gl)
-            feed = tracing.LiveFeed(numbers, formats, normalized=chosen.NORMALIZES)
+            feed = tracing.LiveFeed(number_count, formats, normalized=chosen.NORMALIZES)
             result = tracing.trace(look, feed, stretch=stretch)
             nodes = walk([result, *feed.kept.values()], lambda node: node.args)
             if needs_gl or not any(node.op is Op.GLSL for node in nodes):

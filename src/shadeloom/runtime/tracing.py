@@ -38,12 +38,12 @@ class LiveFeed:
     is_constant = False
     copy: Node  # once traced: the image that a look which did nothing would give
 
-    def __init__(self, numbers: int, formats: Sequence[PixelFormat], *, normalized: bool) -> None:
+    def __init__(self, number_count: int, formats: Sequence[PixelFormat], *, normalized: bool) -> None:
         self.formats = list(formats)
         self.extra_sources: list[Source] = []
         self.kept: dict[int, Node] = {}  # the images that feedback keeps, by its slot
         self._normalized = normalized
-        self._first_size = FIRST_PARAMETER + numbers
+        self._first_size = FIRST_PARAMETER + number_count
         self._numbers, self._slots = count(FIRST_PARAMETER), count()
 
     @property

@@ -9,7 +9,6 @@ from shadeloom.lang import (
     Pixel,
     Vec4,
     branch,
-    coverage,
     fbm,
     image,
     max,
@@ -53,7 +52,7 @@ class Blend(Effect):
         def masked() -> Vec4:
             if self.mask is None:
                 return blended(opacity)
-            amount = saturate(coverage(cast(Image, self.mask))) * opacity
+            amount = saturate(cast(Image, self.mask).coverage) * opacity
             return shortcut(amount == 0, lambda: source.here, lambda: blended(amount))
 
         return image(lambda _: branch(opacity > 0, masked, lambda: source.here), source.size)
@@ -111,7 +110,7 @@ class Dissolve(Effect):
 
     def _order(self, pixel: Pixel) -> Float:
         if self.mask is not None:
-            return saturate(coverage(cast(Image, self.mask)))
+            return saturate(cast(Image, self.mask).coverage)
         # The noise is bell-shaped. Spread evenly, it goes at a steady pace.
         clouds = fbm(pixel.xy * (1 / max(to_float(self.size), 0.7)) + 0.3, octaves=3, seed=self.seed)
         return saturate(0.5 + 0.5 * tanh(clouds * 7.4))

@@ -5,13 +5,14 @@ Each mode is a function of the backdrop and the source, as encoded colours.
 
 import functools
 from collections.abc import Callable
-from typing import Literal
+from typing import Literal, cast
 
 from shadeloom.errors import TraceError, suggest
 from shadeloom.lang import functions as f
 from shadeloom.lang.color import over
 from shadeloom.lang.sampling import weighted_by_alpha
 from shadeloom.lang.types import Float, Scalar, Vec3, Vec4
+from shadeloom.lang.values import as_value
 
 BlendMode = Literal[
     "normal",
@@ -176,7 +177,7 @@ def blend(backdrop: Vec3, source: Vec3, mode: BlendMode) -> Vec3:
     """Two opaque colours in the mode of this name."""
     if mode not in MODES:
         raise TraceError(f"there is no blend mode {mode!r}; {suggest(str(mode), MODES)}")
-    return MODES[mode](f.vec3(backdrop), f.vec3(source))
+    return MODES[mode](cast(Vec3, as_value(backdrop)), cast(Vec3, as_value(source)))
 
 
 def composite(backdrop: Vec4, source: Vec4, mode: BlendMode = "normal") -> Vec4:

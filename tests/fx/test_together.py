@@ -13,7 +13,6 @@ from shadeloom.params.kinds import Choice, Numbers
 from support import noise, smooth, steps_apart
 from support.catalogue import ON_CPU, example
 
-STACK = [each for each in ON_CPU if each.__module__.startswith("shadeloom.fx.stack.")]
 FRAME = (smooth(24, 37) / 255).astype(np.float32)
 
 # Values for effects whose defaults change nothing.
@@ -96,7 +95,8 @@ def extremes(parameter):
     return [value if kind.length == 1 else (value,) * kind.length for value in values]
 
 
-@pytest.mark.parametrize("cls", STACK)
+# At its limit, Scale.size asks for a result of 16 GB; Lut.index means something only for an atlas.
+@pytest.mark.parametrize("cls", [each for each in ON_CPU if each not in (fx.Scale, fx.Lut)])
 def test_extremes_give_a_picture_or_an_error(backend, cls):
     for name, parameter in cls.parameters.items():
         for value in extremes(parameter):

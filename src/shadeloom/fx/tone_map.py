@@ -3,7 +3,7 @@
 from typing import Literal
 
 from shadeloom.effect import Effect
-from shadeloom.fx.stack.light import exposed
+from shadeloom.fx.light import exposed
 from shadeloom.lang import (
     Image,
     Pixel,

@@ -4,13 +4,13 @@ from typing import cast
 
 from shadeloom.effect import Effect
 from shadeloom.fx.adjust import Yiq
+from shadeloom.fx.blend import Blend
 from shadeloom.fx.bloom import Bloom
 from shadeloom.fx.blur import Blur
-from shadeloom.fx.stack.blend import Blend
-from shadeloom.fx.stack.grain import PERIOD, FilmGrain
-from shadeloom.fx.stack.lens import ChromaticAberration
-from shadeloom.fx.stack.retro import SPACING, Crt
-from shadeloom.fx.stack.tone import Curves, Tint
+from shadeloom.fx.grain import PERIOD, FilmGrain
+from shadeloom.fx.lens import ChromaticAberration
+from shadeloom.fx.retro import SPACING, Crt
+from shadeloom.fx.tone import Curves, Tint
 from shadeloom.fx.vignette import Vignette
 from shadeloom.lang import Image, clamp
 from shadeloom.params.declare import Color, param

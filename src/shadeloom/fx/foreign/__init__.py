@@ -1,1 +1,0 @@
-"""Effects from GLSL."""

@@ -13,6 +13,7 @@ from .grain import DistortNoise as DistortNoise
 from .grain import FilmGrain as FilmGrain
 from .halos import DropShadow as DropShadow
 from .halos import Glow as Glow
+from .lava import Lava as Lava
 from .lens import ChromaticAberration as ChromaticAberration
 from .lens import LensDistortion as LensDistortion
 from .lens import ZoomBlur as ZoomBlur
@@ -21,7 +22,6 @@ from .light import ToLinear as ToLinear
 from .light import ToSrgb as ToSrgb
 from .light import WhiteBalance as WhiteBalance
 from .lut import Lut as Lut
-from .materials.lava import Lava as Lava
 from .named_looks import ArcadeCrt as ArcadeCrt
 from .named_looks import Dream as Dream
 from .named_looks import Film as Film

@@ -2,7 +2,7 @@
 
 from typing import cast
 
-from shadeloom.fx.materials.lava import LavaFormula
+from shadeloom.fx.lava import LavaFormula
 from shadeloom.lang.textures import Sampler
 from shadeloom.params.declare import param
 from shadeloom.scene.stages import Fragment

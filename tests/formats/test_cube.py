@@ -1,7 +1,6 @@
 import contextlib
 
 import numpy as np
-import PyOpenColorIO as ocio
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
@@ -11,6 +10,8 @@ from scipy.interpolate import interpn
 
 from shadeloom.errors import BadFileError
 from shadeloom.formats.cube import read_cube
+
+from support import opencolorio
 
 ROWS = "0 0 0\n1 0 0\n0 1 0\n1 1 0\n0 0 1\n1 0 1\n0 1 1\n1 1 0.5\n"
 PLAIN = "LUT_3D_SIZE 2\n" + ROWS
@@ -35,10 +36,7 @@ def assert_agrees_with_opencolorio(path, content):
     # OpenColorIO refuses titles and some comments in Resolve's dialect.
     path.write_text("\n".join(line for line in content.splitlines() if not line.startswith(("TITLE", "#"))))
     colors = np.random.default_rng(3).uniform(-0.3, 2, (300, 3)).astype(np.float32)
-    expected = colors.copy()
-    transform = ocio.FileTransform(str(path), interpolation=ocio.INTERP_LINEAR)
-    ocio.ClearAllCaches()
-    ocio.Config.CreateRaw().getProcessor(transform).getDefaultCPUProcessor().applyRGB(expected)
+    expected = opencolorio.through_file(path, colors, "trilinear")
     if file.shaper is not None:
         inputs = np.linspace(*file.shaper_domain, len(file.shaper))
         colors = np.column_stack([np.interp(colors[:, c], inputs[:, c], file.shaper[:, c]) for c in range(3)])

@@ -1,9 +1,12 @@
 import numpy as np
-import PyOpenColorIO as ocio
 import pytest
 
 import shadeloom as sl
 from shadeloom import fx
+
+from support import opencolorio
+
+opencolorio.library()  # it reads all of these formats for us too
 
 COLORS = np.random.default_rng(0).random((40, 40, 3), np.float32)
 CORNERS = np.random.default_rng(1).random((8, 3)).round(3)
@@ -26,20 +29,12 @@ TEXTS = {
 }
 
 
-def by_the_library(path, colors):
-    ocio.ClearAllCaches()
-    file = ocio.FileTransform(str(path), interpolation=ocio.INTERP_BEST)
-    colors = colors.copy()
-    ocio.Config.CreateRaw().getProcessor(file).getDefaultCPUProcessor().applyRGB(colors)
-    return colors
-
-
 @pytest.mark.parametrize("name", TEXTS)
 def test_each_format_gives_the_librarys_colours_however_it_was_saved(tmp_path, name):
     colors = COLORS if name == "a.clf" else COLORS * 5 - 1
     path = tmp_path / name
     path.write_text(TEXTS[name], encoding="utf-8")
-    expected = by_the_library(path, colors)
+    expected = opencolorio.through_file(path, colors, "best")
     np.testing.assert_allclose(fx.Lut(path).apply(colors), expected, atol=3e-4)
     odd = "\ufeff" + TEXTS[name].replace("\n", "\r\n\r\n").replace(" ", "\t")
     (tmp_path / name.upper()).write_bytes((odd if name == "a.clf" else odd.swapcase()).encode())
@@ -57,4 +52,5 @@ def test_a_broken_file_is_named_in_one_line(tmp_path, name):
 @pytest.mark.parametrize("name", ["crosstalk.3dl", "discreet-3d-lut.3dl"])
 def test_real_files(samples, name):
     path = samples / "luts" / name
-    np.testing.assert_allclose(fx.Lut(path).apply(COLORS), by_the_library(path, COLORS), atol=1e-4)
+    expected = opencolorio.through_file(path, COLORS, "best")
+    np.testing.assert_allclose(fx.Lut(path).apply(COLORS), expected, atol=1e-4)

@@ -6,7 +6,7 @@ import pytest
 import shadeloom as sl
 from shadeloom import fx
 
-from support import assert_close, noise
+from support import assert_close, noise, opencolorio
 from support.reference import rgba, with_rgb
 
 FRAME = noise(24, 37)
@@ -88,7 +88,7 @@ def test_neutral_follows_its_specification(backend):
 
 def test_aces_is_near_the_real_transform(backend):
     """It is a fit, which leaves out the transform's corrections to saturated colours."""
-    ocio = pytest.importorskip("PyOpenColorIO")
+    ocio = opencolorio.library()
     light = GREYS[:130] * np.random.default_rng(1).uniform(0.7, 1, (130, 3))
     to_aces = [[0.43963, 0.38299, 0.17738], [0.08978, 0.81344, 0.09678], [0.01754, 0.11155, 0.87091]]
     names = ["ACES-OUTPUT - ACES2065-1_to_CIE-XYZ-D65 - SDR-VIDEO_1.0", "DISPLAY - CIE-XYZ-D65_to_sRGB"]

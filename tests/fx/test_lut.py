@@ -1,10 +1,9 @@
 import numpy as np
-import PyOpenColorIO as ocio
 import pytest
 
 from shadeloom import fx
 
-from support import assert_close, noise, reference
+from support import assert_close, noise, opencolorio, reference
 
 FRAME = noise(41, 50)
 
@@ -16,14 +15,6 @@ def test_matches_its_formula(size, interpolation, backend):
     frame = np.concatenate([FRAME, FRAME[..., [0, 0, 1, 3]], FRAME[..., [1, 1, 1, 3]]])  # with ties
     result = fx.Lut(cube, 0.9, interpolation).apply(frame, backend=backend)
     assert_close(result, reference.lut(reference.rgba(frame), cube, 0.9, interpolation))
-
-
-def by_opencolorio(path, colors, interpolation):
-    how = {"tetrahedral": ocio.INTERP_TETRAHEDRAL, "trilinear": ocio.INTERP_LINEAR}[interpolation]
-    processor = ocio.Config.CreateRaw().getProcessor(ocio.FileTransform(str(path), interpolation=how))
-    expected = colors.copy()
-    processor.getOptimizedCPUProcessor(ocio.OPTIMIZATION_NONE).applyRGB(expected)
-    return expected
 
 
 COLORS = np.random.default_rng(0).uniform(-0.3, 1.6, (30, 40, 3)).astype(np.float32)
@@ -39,7 +30,7 @@ def test_a_shaper_and_a_cube_agree_with_opencolorio(tmp_path, interpolation, bac
     path = tmp_path / "shaped.cube"
     path.write_text(header + "".join(f"{r:.6f} {g:.6f} {b:.6f}\n" for r, g, b in rows))
     result = fx.Lut(path, interpolation=interpolation).apply(COLORS, backend=backend)
-    np.testing.assert_allclose(result, by_opencolorio(path, COLORS, interpolation), atol=1e-5)
+    np.testing.assert_allclose(result, opencolorio.through_file(path, COLORS, interpolation), atol=1e-5)
 
 
 def test_real_files_agree_with_opencolorio(samples, backend):
@@ -47,8 +38,8 @@ def test_real_files_agree_with_opencolorio(samples, backend):
     for path in sorted(samples.glob("luts/*.cube")):
         result = fx.Lut(path).apply(COLORS, backend=backend)
         try:
-            expected = by_opencolorio(path, COLORS, "tetrahedral")
-        except ocio.Exception:
+            expected = opencolorio.through_file(path, COLORS, "tetrahedral")
+        except opencolorio.library().Exception:
             continue  # it refuses some files that graders really write
         np.testing.assert_allclose(result, expected, atol=2e-5, err_msg=path.name)
         compared += 1

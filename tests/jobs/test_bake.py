@@ -1,13 +1,12 @@
 from pathlib import Path
 
 import numpy as np
-import PyOpenColorIO as ocio
 import pytest
 
 import shadeloom as sl
 from shadeloom import Keys, fx, lang
 
-from support import noise, shader
+from support import noise, opencolorio, shader
 
 FRAME = noise(16, 16, 3)
 LOOK = fx.Yiq(15, 0.6) | fx.GradientMap(["navy", "orange"], strength=0.3) | fx.Blur(3, enabled=False)
@@ -16,12 +15,9 @@ LOOK = fx.Yiq(15, 0.6) | fx.GradientMap(["navy", "orange"], strength=0.3) | fx.B
 def test_a_cube_gives_the_looks_colours_in_another_program(backend):
     sl.bake(LOOK, 'né "a"\n.cube', backend=backend)
     Path('né "a"\n.cube').rename("a.cube")
-    ocio.ClearAllCaches()
-    file = ocio.FileTransform(str(Path("a.cube").absolute()), interpolation=ocio.INTERP_TETRAHEDRAL)
     colors = (FRAME / 255).astype(np.float32)
-    expected = LOOK.apply(colors)
-    ocio.Config.CreateRaw().getProcessor(file).getDefaultCPUProcessor().applyRGB(colors)
-    np.testing.assert_allclose(colors, expected, atol=0.002)
+    theirs = opencolorio.through_file(Path("a.cube"), colors, "tetrahedral")
+    np.testing.assert_allclose(theirs, LOOK.apply(colors), atol=0.002)
 
 
 @pytest.mark.parametrize(
@@ -38,6 +34,13 @@ def test_an_image_reads_back_as_the_look(options, shape):
     sl.bake(LOOK, "a.png", **options)
     assert sl.load_image("a.png").shape == (*shape, 3)
     assert np.abs(fx.Lut("a.png").apply(FRAME).astype(int) - LOOK.apply(FRAME)).max() <= 2
+
+
+@pytest.mark.parametrize("look", [fx.Quantize("arcade"), fx.PaletteSwap("handheld", "ink")], ids=repr)
+def test_a_palette_bakes(look):
+    sl.bake(look, "a.png", size=16, layout="strip")
+    points = FRAME // 17 * 17
+    np.testing.assert_array_equal(fx.Lut("a.png", layout="strip").apply(points), look.apply(points))
 
 
 def test_unitys_green_runs_upwards():
@@ -68,6 +71,7 @@ def test_an_identity_is_laid_out_as_other_programs_do(samples, name, options):
         (fx.Outline(), "Outline reads other pixels"),
         (fx.Vignette(), "Vignette depends on where"),
         (fx.GradientMap("fire", mask=noise(2, 2)), "GradientMap depends on where"),
+        (fx.Quantize("ink", dither="bayer"), "Quantize depends on where"),
         (fx.Trails(), "Trails remembers"),
         (fx.Hsv(Keys({0: 0, 1: 9})), "Hsv changes with time"),
         (

@@ -108,13 +108,17 @@ def _obstacle(effect: Effect, *, may_move: bool) -> str | None:
     def here(node: Node) -> tuple[Node, ...]:
         return node.args[2:] if node.op is Op.IMAGE else operands(node)
 
+    def unfetched(node: Node) -> tuple[Node, ...]:
+        """An image that is looked up by colour, as a palette's grid is, has positions of its own."""
+        return node.args[1:] if node.op is Op.FETCH else here(node)
+
     nodes = list(walk([result], here))
     for node in nodes:
         if node.op is Op.GLSL:
             return "is GLSL, which may read any pixel" + only_colors
         if node.op is Op.FETCH and any(map(is_frame, walk(node.args[:1], lambda each: each.args))):
             return "reads other pixels" + only_colors
-    for node in nodes:
+    for node in walk([result], unfetched):
         reads_a_map = node.op is Op.HERE and node.args[0].op is Op.INPUT and not is_frame(node.args[0])
         if reads_a_map or node.op in (Op.X, Op.Y, Op.SPLAT):
             return "depends on where a pixel is" + only_colors

@@ -110,6 +110,11 @@ def test_a_look_file_is_reloaded_but_not_over_changes(photo):
     assert (color(session), session.newer_look) == ([0, 255, 0], None)  # its own saving is no news
 
 
+def test_an_animation_opens_at_its_first_frame(photo):
+    sl.save_animation([np.full((4, 4, 3), grey, np.uint8) for grey in (10, 200)], "a.gif")
+    assert color(Session("a.gif"))[:3] == [10] * 3
+
+
 def test_the_picture_is_reloaded(photo):
     session = Session("photo.png")
     drawn(session)

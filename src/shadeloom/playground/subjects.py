@@ -130,7 +130,7 @@ def open_subject(name: str) -> Subject:
         from shadeloom.scene import Mesh
 
         return Model(Mesh.load(path))
-    return _still(load_image(path))
+    return _still(load_image(path, frame=0))
 
 
 def is_scene(name: str) -> bool:

@@ -3,6 +3,7 @@
 import subprocess
 import sys
 import textwrap
+from importlib.util import find_spec
 from pathlib import Path
 
 import numpy as np
@@ -14,6 +15,7 @@ from support import run_python
 
 pytestmark = pytest.mark.gl
 EXAMPLES = Path(__file__).parents[2] / "examples"
+NEEDS_ARCADE = pytest.mark.skipif(not find_spec("arcade"), reason="no Arcade")
 
 COMMON = """
 import ctypes, threading
@@ -115,10 +117,10 @@ def test_pygame_window_through_resizes_and_reopening(core, display):
 
 
 @pytest.mark.parametrize("samples", [0, 4])
-@pytest.mark.parametrize("host", ["pyglet", "arcade"])
+@pytest.mark.parametrize("host", ["pyglet", pytest.param("arcade", marks=NEEDS_ARCADE)])
 def test_the_screen_in_place_and_a_hud_after(host, samples, display):
     run(f"""
-        import arcade, pyglet
+        import {host}
         if {host == "pyglet"}:
             config = pyglet.gl.Config(double_buffer=True, sample_buffers={samples > 0}, samples={samples})
             window = pyglet.window.Window(96, 64, config=config)
@@ -321,7 +323,10 @@ def test_gl_objects_do_not_pile_up():
 
 @pytest.mark.parametrize(
     "name",
-    ["pygame_surface", "pygame_opengl", "moderngl_texture", "pyglet_window", "arcade_window", "shooter"],
+    [
+        *("pygame_surface", "pygame_opengl", "moderngl_texture", "pyglet_window", "shooter"),
+        pytest.param("arcade_window", marks=NEEDS_ARCADE),
+    ],
 )
 def test_examples_run_and_answer_a_click(name, display, tmp_path):
     run(f"play({str(EXAMPLES / name)!r} + '.py', {str(tmp_path)!r})", display)

@@ -6,6 +6,7 @@ import pytest
 import shadeloom as sl
 from shadeloom import fx
 from shadeloom.looks import look_from
+from shadeloom.scene import Mesh
 
 from support import run_python
 
@@ -56,3 +57,9 @@ def test_a_long_run_of_spaces_does_not_hang_the_shader_reader():
         timeout=60,
     )
     assert output.strip() == "0.0"
+
+
+@pytest.mark.filterwarnings("error")
+def test_a_model_of_denormal_size_gets_finite_normals(tmp_path):
+    (tmp_path / "a.obj").write_text("v 0 0 0\nv 1e-319 0 0\nv 0 1e-319 0\nf 1 2 3\n")
+    assert np.isfinite(Mesh.load(tmp_path / "a.obj").normals).all()

@@ -48,7 +48,7 @@ def same_rows(rows: Array) -> Array:
 def welded(vertices: Array) -> Array:
     """`same_rows` for positions, forgiving the rounding along a seam."""
     extent = float(np.ptp(vertices, axis=0).max()) or 1.0
-    return same_rows(np.rint((vertices.astype(np.float64) - vertices.min(0)) * (2**18 / extent) + 0.237))
+    return same_rows(np.rint((vertices.astype(np.float64) - vertices.min(0)) / extent * 2**18 + 0.237))
 
 
 def projected_uvs(vertices: Array) -> Array:

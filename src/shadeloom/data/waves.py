@@ -65,6 +65,8 @@ def ring_boxes(x: Any, y: Any, inner: Any, outer: Any) -> tuple[NDArray[np.intp]
     """Boxes that cover each ring and do not overlap, and whose each is. A large ring gets many small ones."""
     whole, cut = np.flatnonzero(inner < _SMALLEST_HOLE), np.flatnonzero(inner >= _SMALLEST_HOLE)
     plain = np.array([x - outer, y - outer, x + outer, y + outer]).T[whole]
+    if not len(cut):  # cutting nothing would still cost a small frame half its time
+        return whole, plain
     x, y, inner, outer = (each[cut, None] for each in (x, y, inner, outer + 1))
     edges = np.round(y + outer * _CUTS)
     top, bottom = edges[:, :-1], edges[:, 1:]

@@ -26,8 +26,12 @@ def known_effects(*, installed: bool = False) -> dict[str, type[Effect]]:
     if installed:
         _load_installed()
     built_in = {name: getattr(fx, name) for name in dir(fx) if name[0].isupper()}
-    users = (cls for cls in descendants(Effect) if not cls.__module__.startswith("shadeloom."))
-    return {cls.__name__: cls for cls in (*users, Chain) if not cls.__name__.startswith("_")} | built_in
+    others = (*_users_effects(), Chain)
+    return {cls.__name__: cls for cls in others if not cls.__name__.startswith("_")} | built_in
+
+
+def _users_effects() -> list[type[Effect]]:
+    return [cls for cls in descendants(Effect) if not cls.__module__.startswith("shadeloom.")]
 
 
 def listed_effects() -> dict[str, type[Effect]]:
@@ -61,7 +65,7 @@ def _load_installed() -> None:
 
 def load_effects(source: StrPath) -> None:
     """Run a Python file, or import a module, so that looks can name the effects that it defines."""
-    path, before = as_path(source), set(descendants(Effect))
+    path, before = as_path(source), set(_users_effects())
     if path.suffix == ".py":
         with accessing(source, "read"):
             path = path.resolve(strict=True)
@@ -78,8 +82,8 @@ def load_effects(source: StrPath) -> None:
         raise BadFileError(
             f"cannot load effects from {quoted(source)}{where}: {type(error).__name__}: {error}"
         ) from error
-    for cls in descendants(Effect):
-        if cls not in before and not cls.__module__.startswith("shadeloom.") and is_hidden(cls):
+    for cls in _users_effects():
+        if cls not in before and is_hidden(cls):
             problem = f"in a look, {cls.__name__} means the built-in effect; give yours another name"
             warnings.warn(f"{quoted(source)}: {problem}", stacklevel=2)
 
